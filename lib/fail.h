@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef KT_FAIL_H
+#define KT_FAIL_H
+
+#include <ktrigger/error.h>
+
+/* Fill in @error, which may be NULL, and return @code. */
+int kt_fail(struct ktrigger_error *error, int code, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+#endif /* KT_FAIL_H */
