@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# ktrigctl, the command-line tool.
+
+packages += libjansson-dev libkmod-dev libsmartcols-dev
+
+ktrigctl-sources := *.c
+ktrigctl-uses := jansson libkmod smartcols
+
+$(call program,ktrigctl,$(ktrigctl-sources),$(ktrigctl-uses))

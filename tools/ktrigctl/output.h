@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Messages, exit statuses, colour and JSON lines. */
+#ifndef KTRIGCTL_OUTPUT_H
+#define KTRIGCTL_OUTPUT_H
+
+#include <jansson.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Bad usage or a bad value. Any other failure is EXIT_FAILURE. */
+#define EXIT_USAGE 2
+
+/*
+ * Print one line on stderr, made safe for a terminal. fail() then exits with
+ * EXIT_FAILURE, and bad_value() with EXIT_USAGE.
+ */
+void vreport(const char *format, va_list arguments)
+	__attribute__((format(printf, 1, 0)));
+void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void fail(const char *format, ...)
+	__attribute__((format(printf, 1, 2)));
+_Noreturn void bad_value(const char *format, ...)
+	__attribute__((format(printf, 1, 2)));
+
+/* Return what was just allocated, or exit if it is NULL. */
+void *must(void *allocated) __attribute__((returns_nonnull));
+
+/* A copy of @text, to be freed, with whatever is not printable as \xNN. */
+char *safe_text(const char *text);
+
+enum colour {
+	PLAIN,
+	BOLD,
+	DIM,
+	RED,
+	GREEN,
+	YELLOW,
+	CYAN
+};
+
+/* The escape sequence, or "" unless @stream is a terminal that wants colour. */
+const char *colour(FILE *stream, enum colour which);
+
+/* A JSON string, escaped as by safe_text() if it is not UTF-8; or null. */
+json_t *json_text(const char *text);
+
+/* Print @object on one line, and release it. */
+void print_json(json_t *object);
+
+/* Exit with a message unless all that was printed has been written. */
+void flush_output(void);
+
+#endif /* KTRIGCTL_OUTPUT_H */
