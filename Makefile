@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Gathers every build.mk into one build. docs/development.md is the manual.
+
+VERSION := $(shell sed -n 's/.* KTRIGGER_VERSION "\(.*\)"/\1/p' module/version.h)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+.DELETE_ON_ERROR:
+.PHONY: all clean demo bench torture
+all:
+
+include tools/make/common.mk
+include tools/make/setup.mk
+include tools/make/compile.mk
+include tools/make/test.mk
+
+fragments := $(sort $(shell find lib tools selftests -name build.mk))
+$(foreach fragment,$(fragments), \
+	$(eval here := $(fragment:/build.mk=))$(eval include $(fragment)))
+
+include tools/make/suite.mk
+include tools/make/lint.mk
+
+clean:
+	rm -rf $(filter-out $(cache),$(wildcard build/*))

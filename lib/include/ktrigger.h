@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* All of libktrigger. Each header below documents its own part. */
+#ifndef KTRIGGER_H
+#define KTRIGGER_H
+
+#include <ktrigger/calendar.h>
+#include <ktrigger/error.h>
+#include <ktrigger/schedule.h>
+
+#endif

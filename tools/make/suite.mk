@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Runs the tests that the fragments declared, and sums up their results.
+
+KERNELS ?= 6.1 6.12
+
+# $(call chosen,TESTS): those whose path holds a word of $(TESTS).
+chosen = $(sort $(if $(TESTS),$(foreach t,$1,$(foreach w,$(TESTS), \
+	$(if $(findstring $w,$t),$t))),$1))
+
+# $(call of-folders,PROPERTY,TESTS)
+of-folders = $(sort $(foreach t,$2,$($1.$(folder.$t))))
+
+on-host := $(call chosen,$(host-tests))
+host-logs := $(on-host:%=build/results/host/%.log)
+
+# A failing test leaves its verdict in the log, and the others still run.
+define host-rule
+build/results/host/$1.log: $1 $(call of-folders,needs,$1) FORCE | $(ready)
+	$$(call say,TEST,$1) selftests/run host $1 >$$@ 2>&1
+endef
+$(foreach t,$(on-host),$(eval $(call host-rule,$t)))
+
+.PHONY: test FORCE
+test: $(host-logs)
+	@awk -f selftests/report.awk $^ </dev/null
