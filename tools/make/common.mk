@@ -17,6 +17,3 @@ same = $(and $(findstring x$1,x$2),$(findstring x$2,x$1))
 record = $(if $(call same,$(strip $(file <build/records/$1)),$(strip : $2)),, \
 	$(shell mkdir -p $(dir build/records/$1)) \
 	$(file >build/records/$1,: $2)) build/records/$1
-
-# $(call guest,KERNELS): what tools/vm/run needs to boot them with the module.
-guest = $(1:%=build/guest/%/ktrigger.ko)

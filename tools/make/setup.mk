@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Set-up: packages that are installed, and packages unpacked into the cache.
 
-packages := gcc libc6-dev pkgconf xz-utils
+packages := gcc gcc-i686-linux-gnu libc6-dev libc6-dev-i386-cross pkgconf \
+	xz-utils
 
 # Only these goals install anything; their recipes wait for $(ready).
-setup-goals := setup test lint format demo bench torture deb vm
+setup-goals := setup test lint format demo bench torture deb guest-%
 ready := $(if $(filter $(setup-goals),$(MAKECMDGOALS)),setup)
 
 .PHONY: setup

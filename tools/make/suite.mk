@@ -20,6 +20,19 @@ build/results/host/$1.log: $1 $(call of-folders,needs,$1) FORCE | $(ready)
 endef
 $(foreach t,$(on-host),$(eval $(call host-rule,$t)))
 
+# Each kernel boots once, for all of its tests.
+on-guest := $(call chosen,$(guest-tests))
+guest-files := selftests/run selftests/tap.sh $(on-guest) \
+	$(call of-folders,needs,$(on-guest))
+guest-logs = $(if $(on-guest),$(1:%=build/results/%.log))
+
+build/results/%.log: $(call guest,%) $(guest-files) FORCE | $(ready)
+	$(call say,TEST,'guest $*') tools/vm/run --kernel $* --timeout 3600 \
+		$(addprefix --file ,$(guest-files)) \
+		$(addprefix --program ,$(call of-folders,programs,$(on-guest))) \
+		$(VMFLAGS) selftests/run $* $(on-guest) >$@ 2>&1; \
+	printf '\n@@ guest $* %d\n' $$? >>$@
+
 .PHONY: test FORCE
-test: $(host-logs)
+test: $(call guest-logs,$(KERNELS)) $(host-logs)
 	@awk -f selftests/report.awk $^ </dev/null
