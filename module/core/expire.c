@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Turning due triggers into firings, and settling them once delivered. */
+#include "trie.h"
+
+/* The sorting that one take may do: a few passes over a chunk. */
+#define TAKE_BUDGET (8 * KT_CHUNK)
+
+/* A read may always gather this many firings, and each costs about this long. */
+#define READ_FLOOR 64
+#define NS_PER_FIRING 128
+
+/* Count the periods missed, by division, and say whether any will follow. */
+static void describe_period(const struct kt_trigger *trigger, u64 now,
+			    struct ktrigger_firing *firing)
+{
+	u64 late = now - firing->due, period = trigger->period;
+	u64 missed = late < period ? 0 : div64_u64(late, period);
+
+	if (trigger->count && missed >= trigger->count - 1)
+		missed = trigger->count - 1;
+	else if (firing->due + (missed + 1) * period <= KT_TIME_MAX)
+		firing->flags = 0;
+	firing->missed = missed;
+}
+
+/* Take from the start of a sorted list, and return the next firing to fill. */
+static struct ktrigger_firing *take_run(struct kt_link *head, u64 now,
+					struct ktrigger_firing *firing,
+					const struct ktrigger_firing *end)
+{
+	struct kt_link *link = head->next;
+
+	while (link != head && link->time <= now) {
+		const struct kt_trigger *trigger = kt_trigger_of(link);
+
+		*firing = (struct ktrigger_firing){
+			.id = trigger->id,
+			.cookie = trigger->cookie,
+			.due = link->time,
+			.flags = KTRIGGER_FIRING_LAST,
+		};
+		if (unlikely(trigger->period))
+			describe_period(trigger, now, firing);
+		link = link->next;
+		if (++firing == end)
+			break;
+	}
+	head->next = link;
+	link->prev = head;
+	return firing;
+}
+
+u32 kt_core_take(struct kt_core *core, u64 now, struct ktrigger_firing *firings,
+		 u32 capacity)
+{
+	struct ktrigger_firing *firing = firings, *end = firings + capacity;
+	int budget = TAKE_BUDGET;
+
+	core->last_take = now;
+	while (firing < end) {
+		struct kt_bucket *front = kt_front(core, now, &budget);
+
+		if (!front || front->state != KT_SORTED)
+			break;
+		firing = take_run(&front->head, now, firing, end);
+		if (!kt_link_alone(&front->head) || budget <= 0)
+			break;
+	}
+	return firing - firings;
+}
+
+static struct kt_trigger *fired_trigger(const struct kt_core *core,
+					const struct ktrigger_firing *firing)
+{
+	return kt_slot_of(kt_block_of(&core->store, firing->id), firing->id);
+}
+
+/* It was ahead of its equals, so it goes back to the start of its bucket. */
+static void put_back(struct kt_core *core, struct kt_trigger *trigger)
+{
+	struct kt_bucket *bucket = kt_arm(core, trigger, trigger->link.time);
+
+	kt_unlink(&trigger->link);
+	kt_link_between(&trigger->link, &bucket->head, bucket->head.next);
+}
+
+static unsigned long lateness_bin(const struct kt_core *core, u64 now,
+				  const struct ktrigger_firing *firing)
+{
+	u64 late = now - fired_trigger(core, firing)->link.time;
+
+	return kt_highest_bit(late | 1);
+}
+
+static void count_lateness(struct kt_core *core, u64 now,
+			   const struct ktrigger_firing *firings, u32 count)
+{
+	unsigned long last = lateness_bin(core, now, &firings[count - 1]);
+
+	/* They are in order, so once one is in the last's bin, the rest are. */
+	for (;; firings++, count--) {
+		unsigned long bin = lateness_bin(core, now, firings);
+
+		if (bin == last)
+			break;
+		core->lateness[bin]++;
+	}
+	core->lateness[last] += count;
+}
+
+/* Settle a trigger that is periodic or kept. Returns whether it lives on. */
+static bool settle_lasting(struct kt_core *core, struct kt_trigger *trigger,
+			   const struct ktrigger_firing *firing)
+{
+	u64 periods = firing->missed + 1;
+
+	core->missed += firing->missed;
+	if (firing->flags & KTRIGGER_FIRING_LAST) {
+		trigger->period = 0;
+		trigger->count = 0;
+		kt_link_init(&trigger->link);
+		return trigger->keep;
+	}
+	if (trigger->count)
+		trigger->count -= periods;
+	kt_arm(core, trigger, trigger->link.time + periods * trigger->period);
+	return true;
+}
+
+void kt_core_settle(struct kt_core *core, u64 now,
+		    const struct ktrigger_firing *firings, u32 taken,
+		    u32 delivered)
+{
+	const struct ktrigger_firing *firing, *end = firings + delivered;
+	struct kt_store *store = &core->store;
+	u32 ended = delivered;
+
+	while (taken > delivered)
+		put_back(core, fired_trigger(core, &firings[--taken]));
+	if (!delivered)
+		return;
+
+	core->fired += delivered;
+	count_lateness(core, now, firings, delivered);
+	for (firing = firings; firing < end; firing++) {
+		u64 id = firing->id;
+		struct kt_block *block = kt_block_of(store, id);
+		struct kt_trigger *trigger = kt_slot_of(block, id);
+
+		if (unlikely(trigger->period | trigger->keep) &&
+		    settle_lasting(core, trigger, firing))
+			ended--;
+		else
+			kt_store_free(store, block, id);
+	}
+	store->live -= ended;
+	kt_core_trim(core);
+}
+
+/* Gathering may at most double the lateness that the first firing has now. */
+u64 kt_core_read_limit(struct kt_core *core, u64 now)
+{
+	int budget = 0;
+	struct kt_bucket *front = kt_front(core, now, &budget);
+	u64 late = front ? kt_minus(now, kt_bucket_time(front)) : 0;
+
+	return kt_max(READ_FLOOR, late / NS_PER_FIRING);
+}

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * The core's data. Only the core looks inside, and its owner's lock guards
+ * every field.
+ *
+ * Triggers lie in the buckets of a trie keyed by the base-64 digits of their
+ * deadlines. A bucket is an unsorted list, in the order of arming, until its
+ * time draws near. Then it is split into a node of 64 narrower buckets or, if
+ * it is short, sorted. Equal deadlines always share a bucket and neither step
+ * reorders them, so ties need no sequence number.
+ */
+#ifndef KT_CORE_LAYOUT_H
+#define KT_CORE_LAYOUT_H
+
+#include <linux/ktrigger.h>
+
+#include "platform.h"
+
+#define KT_DIGIT_BITS 6
+#define KT_FANOUT (1 << KT_DIGIT_BITS)
+#define KT_ROOT_SHIFT ((KTRIGGER_WIDTHS - 1) * KT_DIGIT_BITS)
+
+/* The most triggers that it is cheaper to sort than to split. */
+#define KT_SORT_MAX 48
+/* Past this many, a bucket is heavy: a firing should not wait for its split. */
+#define KT_HEAVY 128
+
+/* An id is a generation above the trigger's index: its block, then its slot. */
+#define KT_INDEX_BITS 24
+#define KT_SLOT_BITS 6
+#define KT_BLOCK_SLOTS (1 << KT_SLOT_BITS)
+
+/**
+ * struct kt_link - a place in a circular list
+ * @next: the next place
+ * @prev: the one before
+ * @time: a trigger's deadline. At the head, a time within the bucket that no
+ *	deadline in it precedes; until one leaves, the least of them.
+ */
+struct kt_link {
+	struct kt_link *next;
+	struct kt_link *prev;
+	u64 time;
+};
+
+/**
+ * struct kt_trigger - a trigger
+ * @link: its place in a bucket; linked to itself when idle
+ * @id: zero while the slot is free
+ * @cookie: the user's
+ * @period: zero to fire once
+ * @count: periods left, or zero for no end
+ * @keep: it stays, idle, after its last firing
+ */
+struct kt_trigger {
+	struct kt_link link;
+	u64 id;
+	u64 cookie;
+	u64 period;
+	u32 count;
+	u32 keep;
+};
+
+/**
+ * struct kt_block - a page of triggers
+ * @triggers: the slots
+ * @free: a bit for each free slot
+ * @next: in the list of blocks that have a free slot
+ * @pprev: what points to this block in that list
+ * @first_index: the index of its first slot
+ */
+struct kt_block {
+	struct kt_trigger triggers[KT_BLOCK_SLOTS];
+	u64 free;
+	struct kt_block *next;
+	struct kt_block **pprev;
+	u64 first_index;
+};
+
+/**
+ * enum kt_state - what a bucket holds
+ * @KT_EMPTY: nothing, and only @room and @state are valid
+ * @KT_UNSORTED: a list in the order of arming
+ * @KT_SORTED: a list in the order of firing
+ * @KT_SPLITTING: a child, and a list of what is still to be dealt into it.
+ *	Newcomers join the list, which keeps them behind their equals.
+ * @KT_SPLIT: only a child
+ */
+enum kt_state { KT_EMPTY, KT_UNSORTED, KT_SORTED, KT_SPLITTING, KT_SPLIT };
+
+/**
+ * struct kt_bucket - the triggers of one span of time
+ * @head: their list
+ * @bits: their deadlines, ORed. With @head.time it gives the digits they share.
+ * @child: the node that it is being, or has been, split into
+ * @weight: less @room, the arrivals since it was last counted. Leaving does not
+ *	touch a bucket, so this is an upper bound on its length.
+ * @room: how many more may arrive before the bucket needs attention. Zero
+ *	unless it takes newcomers as they come, so one test serves for all.
+ * @state: enum kt_state
+ */
+struct kt_bucket {
+	struct kt_link head;
+	u64 bits;
+	struct kt_node *child;
+	u32 weight;
+	s16 room;
+	u8 state;
+};
+
+/**
+ * struct kt_node - a page of buckets
+ * @buckets: in the order of time
+ * @start: where the first begins
+ * @occupied: a bit for each that is not KT_EMPTY
+ * @split: a bit for each that has a child
+ * @heavy: a bit for each that is heavy, or may have a heavy one below it
+ * @parent: NULL for the root
+ * @shift: each is 2^@shift ns wide
+ */
+struct kt_node {
+	struct kt_bucket buckets[KT_FANOUT];
+	u64 start;
+	u64 occupied;
+	u64 split;
+	u64 heavy;
+	struct kt_node *parent;
+	unsigned int shift;
+};
+
+/* One size serves for both, so one reserve does too. */
+union kt_page {
+	struct kt_block block;
+	struct kt_node node;
+	union kt_page *next_spare;
+};
+
+/**
+ * struct kt_store - the pages, and the triggers in them by id
+ * @directory: blocks by number, NULL where there is none. Number zero is never
+ *	used, so no id is zero.
+ * @mask: the directory's length, a power of two, less one
+ * @numbered: block numbers from here up were never used
+ * @vacant: a stack of numbers that were given up; it lies after @directory
+ * @vacancies: its height
+ * @partial: the blocks that have a free slot
+ * @spare: pages that are neither block nor node
+ * @generation: the last id's, in place above the index
+ * @live: triggers
+ * @pages: of all kinds
+ * @blocks: pages of triggers
+ * @nodes: pages of buckets
+ * @splits: the schedule has been large enough to need a reserve of nodes
+ * @no_block: the directory of a store that has none
+ */
+struct kt_store {
+	struct kt_block **directory;
+	u32 mask;
+	u32 numbered;
+	u32 *vacant;
+	u32 vacancies;
+	struct kt_block *partial;
+	union kt_page *spare;
+	u64 generation;
+	u32 live;
+	u32 pages;
+	u32 blocks;
+	u32 nodes;
+	bool splits;
+	struct kt_block *no_block;
+};
+
+/**
+ * struct kt_core - a schedule
+ * @finger: by the highest bit in which a deadline differs from @cursor, the
+ *	deepest node on the way to the front that spans it, so that finding a
+ *	bucket takes no walk from the root. Element zero is the front node: no
+ *	trigger lies before its start.
+ * @cursor: a time within the front node
+ * @split_at: no heavy bucket needs splitting before this
+ * @starved: splitting ahead waits for a node to come free
+ * @last_take: when firings were last asked for
+ * @store: the memory
+ * @owner: the owner's callbacks
+ * @fired: firings delivered
+ * @missed: periods missed
+ * @lateness: as in struct ktrigger_status
+ * @root: spans all time
+ */
+struct kt_core {
+	struct kt_node *finger[64];
+	u64 cursor;
+	u64 split_at;
+	bool starved;
+	u64 last_take;
+	struct kt_store store;
+	const struct kt_owner *owner;
+	u64 fired;
+	u64 missed;
+	u64 lateness[KTRIGGER_LATENESS_BINS];
+	struct kt_node root;
+};
+
+#endif /* KT_CORE_LAYOUT_H */
