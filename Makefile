@@ -27,3 +27,5 @@ include tools/make/lint.mk
 
 clean:
 	rm -rf $(filter-out $(cache),$(wildcard build/*))
+	find . -path ./build -prune -o -type f \
+		\( -false $(kbuild-products:%=-o -name '%') \) -exec rm {} +

@@ -17,3 +17,10 @@ same = $(and $(findstring x$1,x$2),$(findstring x$2,x$1))
 record = $(if $(call same,$(strip $(file <build/records/$1)),$(strip : $2)),, \
 	$(shell mkdir -p $(dir build/records/$1)) \
 	$(file >build/records/$1,: $2)) build/records/$1
+
+# What kbuild leaves beside the sources when it builds in place.
+kbuild-products := *.ko *.o *.o.d *.mod *.mod.c .*.cmd Module.symvers \
+	modules.order
+
+# $(call sources-in,PATHS): every file there that kbuild did not make.
+sources-in = $(sort $(shell find $1 -type f $(kbuild-products:%=-not -name '%')))

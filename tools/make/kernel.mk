@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The module, for this machine and for each guest kernel.
 
-packages += libarchive-tools libelf1
+packages += bc bison flex libarchive-tools libelf-dev
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
@@ -16,10 +16,7 @@ module:
 
 all: $(if $(wildcard $(KDIR)/Makefile),module)
 
-kbuild-products := *.ko *.o *.o.d *.mod *.mod.c .*.cmd Module.symvers \
-	modules.order
-module-sources := $(shell find Kbuild module uapi -type f \
-	$(kbuild-products:%=-not -name '%') 2>/dev/null)
+module-sources := $(call sources-in,$(wildcard Kbuild) module uapi)
 module-list := $(call record,module-sources,$(module-sources))
 
 # $(call kbuild-in,FOLDER,KERNEL): kbuild writes beside its sources, so each
@@ -60,3 +57,4 @@ $(call debian-kernel,6.1,cloud-amd64)
 $(call debian-kernel,6.12,6.12-cloud-amd64)
 $(call debian-kernel,6.1-rt,rt-amd64)
 $(call debian-kernel,6.12-rt,6.12-rt-amd64)
+$(call built-kernel,debug,$(addprefix tools/vm/kernels/,base.config debug.config))
