@@ -5,7 +5,8 @@ packages := gcc gcc-i686-linux-gnu libc6-dev libc6-dev-i386-cross pkgconf \
 	xz-utils
 
 # Only these goals install anything; their recipes wait for $(ready).
-setup-goals := setup test lint format demo bench torture deb guest-%
+setup-goals := setup test lint format demo bench torture deb \
+	demo-% bench-% torture-% guest-%
 ready := $(if $(filter $(setup-goals),$(MAKECMDGOALS)),setup)
 
 .PHONY: setup

@@ -2,6 +2,10 @@
 # Runs the tests that the fragments declared, and sums up their results.
 
 KERNELS ?= 6.1 6.12
+TORTURE_KERNELS ?= $(filter-out 6.1 6.12,$(kernels))
+
+$(foreach k,$(filter-out $(kernels),$(KERNELS) $(TORTURE_KERNELS)), \
+	$(error There is no guest kernel $k. Choose from: $(kernels)))
 
 # $(call chosen,TESTS): those whose path holds a word of $(TESTS).
 chosen = $(sort $(if $(TESTS),$(foreach t,$1,$(foreach w,$(TESTS), \
@@ -26,13 +30,17 @@ guest-files := selftests/run selftests/tap.sh $(on-guest) \
 	$(call of-folders,needs,$(on-guest))
 guest-logs = $(if $(on-guest),$(1:%=build/results/%.log))
 
-build/results/%.log: $(call guest,%) $(guest-files) FORCE | $(ready)
+$(kernels:%=build/results/%.log): build/results/%.log: $(call guest,%) \
+		$(guest-files) FORCE | $(ready)
 	$(call say,TEST,'guest $*') tools/vm/run --kernel $* --timeout 3600 \
 		$(addprefix --file ,$(guest-files)) \
 		$(addprefix --program ,$(call of-folders,programs,$(on-guest))) \
 		$(VMFLAGS) selftests/run $* $(on-guest) >$@ 2>&1; \
 	printf '\n@@ guest $* %d\n' $$? >>$@
 
-.PHONY: test FORCE
+.PHONY: test torture-kernels FORCE
 test: $(call guest-logs,$(KERNELS)) $(host-logs)
+torture: torture-kernels
+torture-kernels: $(call guest-logs,$(TORTURE_KERNELS))
+test torture-kernels:
 	@awk -f selftests/report.awk $^ </dev/null
