@@ -5,6 +5,10 @@
 
 #include <ktrigger/calendar.h>
 #include <ktrigger/error.h>
+#include <ktrigger/notifier.h>
+#include <ktrigger/pool.h>
 #include <ktrigger/schedule.h>
+#include <ktrigger/scheduler.h>
+#include <ktrigger/scope.h>
 
 #endif

@@ -10,8 +10,10 @@ is "exports" "$(nm -D --defined-only $library |
 is "dependencies" "$(objdump -p $library |
 	awk '$1 == "NEEDED" && $2 !~ /^ld-/ { print $2 }')" libc.so.6
 
+# The daemon's client is another library.
 for header in lib/include/ktrigger/*.h; do
 	header=${header#lib/include/}
+	[ "$header" != ktrigger/client.h ] || continue
 	check "<ktrigger.h> includes $header" \
 		grep -qF "<$header>" lib/include/ktrigger.h
 done
