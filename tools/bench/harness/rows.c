@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Results, gathered over repeats and printed as rows of bench.tsv. */
+#include "rows.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "support.h"
+
+static struct row {
+	char workload[48];
+	size_t n;
+	const char *unit;
+	/* In tenths. */
+	uint64_t values[MAX_REPEATS];
+	size_t count;
+} rows[16];
+
+void row(const char *workload, size_t n, const char *unit, double value)
+{
+	struct row *row = rows;
+
+	while (row->count && strcmp(row->workload, workload))
+		row++;
+	assert(row < rows + ARRAY_SIZE(rows) - 1);
+	snprintf(row->workload, sizeof(row->workload), "%s", workload);
+	row->n = n;
+	row->unit = unit;
+	row->values[row->count++] = MAX(value, 0) * 10 + 0.5;
+}
+
+void rows_print(const char *mode, const char *subject)
+{
+	for (struct row *row = rows; row->count; row++) {
+		sort_times(row->values, row->count);
+		printf("%s\t%s\t%zu\t%s\t%s\t%.1f\n", mode, row->workload,
+		       row->n, subject, row->unit,
+		       (double)row->values[row->count / 2] / 10);
+	}
+}

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* ktrigger-bench: runs workloads on subjects, and prints rows of bench.tsv. */
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "workloads/workload.h"
+
+#define MAX_SIZE 16000000
+
+/* The linker gathers what SUBJECT() and WORKLOAD() declare. */
+extern const struct subject *const __start_subjects[], *const __stop_subjects[];
+extern const struct workload *const __start_workloads[],
+	*const __stop_workloads[];
+
+#define for_each(entry, table)                                  \
+	for (typeof(&*__start_##table) entry = __start_##table; \
+	     entry < __stop_##table; entry++)
+
+static const char *mode;
+static uint64_t seed, repeats;
+
+static _Noreturn void usage(void)
+{
+	fputs("usage: ktrigger-bench counted|uncounted|native SUBJECTS WORKLOADS SIZES\n"
+	      "Lists are joined by commas, and names may hold wildcards.\n"
+	      "BENCH_SEED and BENCH_REPEATS override the seed and the number of runs.\n"
+	      "subjects:",
+	      stderr);
+	for_each(subject, subjects)
+		fprintf(stderr, " %s", (*subject)->name);
+	fputs("\nworkloads:", stderr);
+	for_each(workload, workloads)
+		fprintf(stderr, " %s", (*workload)->name);
+	fputs("\n", stderr);
+	exit(2);
+}
+
+static uint64_t number(const char *text, uint64_t least, uint64_t most)
+{
+	char *end;
+	uint64_t value = strtoull(text, &end, 10);
+
+	if (end == text || *end || value < least || value > most)
+		errx(2, "\"%s\" is not a number from %" PRIu64 " to %" PRIu64,
+		     text, least, most);
+	return value;
+}
+
+/* The words of a list are joined by commas. */
+#define for_each_word(word, list)                      \
+	for (char *word##_rest = strdupa(list), *word; \
+	     (word = strsep(&word##_rest, ","));)
+
+static bool listed(const char *name, const char *list)
+{
+	for_each_word(pattern, list)
+		if (!fnmatch(pattern, name, 0))
+			return true;
+	return false;
+}
+
+static void check_names(const char *subjects, const char *workloads)
+{
+	bool known = true;
+
+	for_each_word(pattern, subjects) {
+		known = false;
+		for_each(subject, subjects)
+			known |= listed((*subject)->name, pattern);
+		if (!known) {
+			warnx("no subject is called \"%s\"", pattern);
+			usage();
+		}
+	}
+	for_each_word(pattern, workloads) {
+		known = false;
+		for_each(workload, workloads)
+			known |= listed((*workload)->name, pattern);
+		if (!known) {
+			warnx("no workload is called \"%s\"", pattern);
+			usage();
+		}
+	}
+}
+
+/* A timerfd or a POSIX timer each needs far more than the usual limits. */
+static void raise_limit(int resource, rlim_t wanted)
+{
+	struct rlimit limit = { wanted, wanted };
+
+	if (!setrlimit(resource, &limit))
+		return;
+	must(getrlimit(resource, &limit), "getrlimit");
+	limit.rlim_cur = limit.rlim_max;
+	must(setrlimit(resource, &limit), "setrlimit");
+}
+
+/* Counts repeat exactly, so more seeds are worth it only where they are cheap. */
+static uint64_t runs_for(const struct trial *trial)
+{
+	if (repeats)
+		return repeats;
+	if (trial->counted)
+		return trial->n <= 1000 ? 3 : 1;
+	return trial->n <= 100000 ? 5 : trial->n <= 1000000 ? 3 : 1;
+}
+
+/* In a process of its own, so that a failure ends no other measurement. */
+static bool measure(const struct subject *subject,
+		    const struct workload *workload, size_t n)
+{
+	struct trial trial = { subject, n, seed, !strcmp(mode, "counted"),
+			       workload->variant };
+	pid_t child = must(fork(), "fork");
+	int status;
+
+	if (!child) {
+		for (uint64_t run = runs_for(&trial); run; run--, trial.seed++)
+			workload->run(&trial);
+		rows_print(mode, subject->name);
+		exit(fflush(stdout) != 0);
+	}
+	must(waitpid(child, &status, 0), "waitpid");
+	if (status)
+		warnx("failed: BENCH_SEED=%" PRIu64 " %s %s %s %zu", seed, mode,
+		      subject->name, workload->name, n);
+	return !status;
+}
+
+static bool measure_subject(const struct subject *subject,
+			    const char *workloads, size_t n)
+{
+	bool passed = true;
+
+	for_each(workload, workloads)
+		if (listed((*workload)->name, workloads) &&
+		    !((*workload)->needs & ~subject->flags))
+			passed &= measure(subject, *workload, n);
+	return passed;
+}
+
+int main(int argc, char **argv)
+{
+	const char *seed_text = getenv("BENCH_SEED");
+	const char *repeats_text = getenv("BENCH_REPEATS");
+	bool passed = true;
+
+	if (argc != 5 || !listed(argv[1], "counted,uncounted,native"))
+		usage();
+	mode = argv[1];
+	check_names(argv[2], argv[3]);
+	seed = seed_text ? number(seed_text, 0, UINT32_MAX) : 1;
+	if (repeats_text)
+		repeats = number(repeats_text, 1, MAX_REPEATS);
+	raise_limit(RLIMIT_NOFILE, 1 << 21);
+	raise_limit(RLIMIT_SIGPENDING, RLIM_INFINITY);
+
+	for_each_word(size, argv[4]) {
+		size_t n = number(size, 1, MAX_SIZE);
+
+		for_each(subject, subjects)
+			if (listed((*subject)->name, argv[2]))
+				passed &= measure_subject(*subject, argv[3], n);
+	}
+	return !passed;
+}
