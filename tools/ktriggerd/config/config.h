@@ -7,7 +7,6 @@
 #define KTRIGGERD_CONFIG_H
 
 #include <ktrigger/error.h>
-#include <pwd.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,10 +17,11 @@
 #define JOB_LINE_MAX 65536
 #define JOB_FILE_MAX (16 << 20)
 #define JOB_FILE_JOBS_MAX 100000
+#define JOB_FILE_KEYS_MAX 1000000
 
-struct ktrigger_cron;
+struct job_calendar;
 struct job_variable;
-struct job_zone;
+struct ktrigger_zone;
 
 /* The zones that definitions use, each read once. It must outlive them. */
 struct job_zones;
@@ -30,10 +30,10 @@ struct job_zones *job_zones_new(void);
 void job_zones_free(struct job_zones *zones);
 
 /*
- * Read every zone in use again, after tzdata or /etc/localtime has changed.
- * One that cannot be read keeps its rules. Next slots must then be recomputed.
+ * Read again each zone in use whose file has changed; one that cannot be read
+ * keeps its rules. Returns whether any did: next slots must then be recomputed.
  */
-void job_zones_refresh(struct job_zones *zones);
+bool job_zones_refresh(struct job_zones *zones);
 
 struct job_pair {
 	const char *key;
@@ -77,8 +77,7 @@ struct job_def {
 	size_t pair_count;
 
 	enum job_when when;
-	struct ktrigger_cron *cron;
-	struct job_zone *zone;
+	struct job_calendar *calendar;
 	uint64_t every;
 	uint64_t at;
 	bool has_at;
@@ -126,7 +125,7 @@ struct job_draft {
  * Validate a draft. Fails with -EINVAL, -ENOMEM, or -EPERM if an owner other
  * than root names another user.
  */
-int job_def_new(struct job_def **def, struct job_draft *draft,
+int job_def_new(struct job_def **result, struct job_draft *draft,
 		struct job_zones *zones, struct ktrigger_error *error);
 struct job_def *job_def_ref(struct job_def *def);
 void job_def_unref(struct job_def *def);
@@ -139,11 +138,14 @@ const char *job_def_get(const struct job_def *def, const char *key);
 
 /*
  * The first slot later than @after, or zero if there is none, as for @reboot
- * and plugins. `every` without `at` has its slots at @origin plus one period,
- * two, and so on.
+ * and plugins. `every` without `at` has its slots a whole number of periods
+ * from @origin.
  */
 uint64_t job_def_next(const struct job_def *def, uint64_t origin,
 		      uint64_t after);
+
+/* The job's zone, valid until the next job_zones_refresh(). */
+struct ktrigger_zone *job_def_zone(const struct job_def *def);
 
 /* The schedule and the action in words, for listings. Free the result. */
 char *job_def_schedule_text(const struct job_def *def);
@@ -160,12 +162,11 @@ const char *job_action_parameter(const struct job_pair *pair);
 const char *job_def_getenv(const struct job_def *def, const char *name);
 
 /*
- * The whole environment of a run as @user, in one block to free(): cron's
- * defaults, the job's own variables, then @extra, which ends with NULL. The
- * run starts in the HOME that it holds.
+ * The environment of a run, in one block to free(): cron's defaults, the job's
+ * own variables, then @extra, which ends with NULL. The caller adds LOGNAME
+ * and, unless the job has set it, HOME, which is where the run starts.
  */
-char **job_def_environment(const struct job_def *def, const struct passwd *user,
-			   const char *const *extra);
+char **job_def_environment(const struct job_def *def, const char *const *extra);
 
 enum job_format {
 	JOB_FORMAT_KEYS, /* sections, flat keys or Dogtag's CS.cfg */
@@ -216,5 +217,16 @@ void job_files_free(struct job_file *files);
  */
 int job_open_trusted(int dir, const char *name, uid_t *owner,
 		     struct ktrigger_error *error);
+
+#ifndef JOB_PLUGIN_FOLDER
+#define JOB_PLUGIN_FOLDER "/usr/lib/ktrigger/plugins"
+#endif
+
+/*
+ * The path of the plugin @name: beside the job's file, or else in @folder. It
+ * runs no code. Free the result. Fails with -ENOENT or -ENOMEM.
+ */
+int job_plugin_find(char **path, const struct job_def *def, const char *name,
+		    const char *folder, struct ktrigger_error *error);
 
 #endif /* KTRIGGERD_CONFIG_H */
