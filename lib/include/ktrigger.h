@@ -7,6 +7,7 @@
 #include <ktrigger/error.h>
 #include <ktrigger/notifier.h>
 #include <ktrigger/pool.h>
+#include <ktrigger/plugin.h>
 #include <ktrigger/schedule.h>
 #include <ktrigger/scheduler.h>
 #include <ktrigger/scope.h>
