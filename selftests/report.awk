@@ -10,7 +10,9 @@ function fail(why) {
 }
 
 function finish(status, seconds) {
-	if (status != 0 && failed == failed_before)
+	if (status == "lost")
+		fail("never finished")
+	else if (status != 0 && failed == failed_before)
 		fail(status == 124 ? "timed out" : "exit status " status)
 	else if (plan == "")
 		fail("no plan")
@@ -28,10 +30,8 @@ function finish(status, seconds) {
 }
 
 function abandon() {
-	if (running) {
-		fail("never finished")
-		finish(0, 0)
-	}
+	if (running)
+		finish("lost", 0)
 }
 
 FNR == 1 { abandon() }

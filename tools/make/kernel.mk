@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The module, for this machine and for each guest kernel.
 
-packages += bc bison flex libarchive-tools libelf-dev
+packages += bc bison flex libelf-dev lz4
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
@@ -35,9 +35,9 @@ kernels += $1
 $2: | $(ready) $5
 	@tools/make/fetch $3 $$@ $4
 
-build/guest/$1/linked: $(call record,kernel-$1,$2) | $2
+build/guest/$1/linked: $(call record,kernel-$1,$2 $4) | $2
 	@rm -rf $$(@D); mkdir -p $$(@D)
-	@ln -sr $2/build $2/vmlinux $$(@D); touch $$@
+	@ln -sr $2/build $2/vmlinuz $$(@D); touch $$@
 
 build/guest/$1/ktrigger.ko: $(module-sources) $(module-list) \
 		build/guest/$1/linked
