@@ -26,5 +26,6 @@ COMMAND(list)
 COMMAND(watch)
 
 HEADING("Calendars and job files")
+COMMAND(next)
 
 HEADING("Jobs, run by ktriggerd")

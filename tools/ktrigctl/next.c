@@ -75,7 +75,8 @@ static int64_t parse_start(const char *text, const struct ktrigger_zone *zone)
 	int64_t start = now / KTRIGGER_NS_PER_SECOND;
 	struct ktrigger_error error;
 
-	if (text && ktrigger_time_parse_seconds(text, zone, now, &start, &error))
+	if (text &&
+	    ktrigger_time_parse_seconds(text, zone, now, &start, &error))
 		bad_value("--from: %s", error.message);
 	return start;
 }
