@@ -90,13 +90,6 @@ void no_options(struct call *call)
 	next_option(call, options);
 }
 
-void keep_once(const char **value, const struct call *call, const char *name)
-{
-	if (*value)
-		bad_usage(call, "--%s is given twice", name);
-	*value = optarg;
-}
-
 char **take_command_line(struct call *call)
 {
 	char **line = call->argv + optind;
@@ -125,21 +118,16 @@ void expect_operands(struct call *call, const char *names)
 			  call->operands[expected]);
 }
 
-bool read_number(const char *text, uint64_t *number)
-{
-	char *end;
-
-	errno = 0;
-	*number = strtoull(text, &end, 10);
-	return *text >= '0' && *text <= '9' && !*end && !errno;
-}
-
 uint64_t parse_number(const char *what, const char *text, uint64_t least,
 		      uint64_t most)
 {
 	uint64_t number;
+	char *end;
 
-	if (!read_number(text, &number) || number < least || number > most)
+	errno = 0;
+	number = strtoull(text, &end, 10);
+	if (*text < '0' || *text > '9' || *end || errno || number < least ||
+	    number > most)
 		bad_value("%s: '%s' is not a whole number from %" PRIu64
 			  " to %" PRIu64,
 			  what, text, least, most);

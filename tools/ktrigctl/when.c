@@ -54,27 +54,29 @@ struct ktrigger_cron *parse_cron(const char *text, struct ktrigger_zone *zone,
 	return cron;
 }
 
+static bool keep(const char **text, const struct call *call, const char *name)
+{
+	if (*text)
+		bad_usage(call, "--%s is given twice", name);
+	*text = optarg;
+	return true;
+}
+
 bool when_option(struct when *when, const struct call *call, int option)
 {
 	switch (option) {
 	case OPTION_IN:
-		keep_once(&when->text.in, call, "in");
-		return true;
+		return keep(&when->text.in, call, "in");
 	case OPTION_AT:
-		keep_once(&when->text.at, call, "at");
-		return true;
+		return keep(&when->text.at, call, "at");
 	case OPTION_EVERY:
-		keep_once(&when->text.every, call, "every");
-		return true;
+		return keep(&when->text.every, call, "every");
 	case OPTION_CRON:
-		keep_once(&when->text.cron, call, "cron");
-		return true;
+		return keep(&when->text.cron, call, "cron");
 	case OPTION_ZONE:
-		keep_once(&when->text.zone, call, "zone");
-		return true;
+		return keep(&when->text.zone, call, "zone");
 	case OPTION_COUNT:
-		keep_once(&when->text.count, call, "count");
-		return true;
+		return keep(&when->text.count, call, "count");
 	default:
 		return false;
 	}
