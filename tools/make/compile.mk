@@ -23,7 +23,8 @@ toolchain := $(call record,toolchain,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
 # What a program USES is pkg-config names, mixed with plain flags.
 compile-flags := -D% -I% -W% -f% -O%
 pkg-config = $(if $(filter-out -%,$2), \
-	$(shell $(PKG_CONFIG) $1 $(sort $(filter-out -%,$2))))
+	$(shell $(PKG_CONFIG) $1 $(sort $(filter-out -%,$2)) || \
+		echo 'On Debian, "make setup" installs what is missing.' >&2))
 comma := ,
 uses-cflags = $(filter-out -Wl$(comma)%,$(filter $(compile-flags),$1)) \
 	$(patsubst -I%,-isystem %,$(call pkg-config,--cflags,$1))
