@@ -108,12 +108,12 @@ static int check_fires(const struct ktrigger_cron *cron, const char *text,
 	return 0;
 }
 
-int ktrigger_cron_parse(struct ktrigger_cron **result, const char *text,
+int ktrigger_cron_parse(struct ktrigger_cron **cron, const char *text,
 			struct ktrigger_zone *zone, unsigned int flags,
 			struct ktrigger_error *error)
 {
 	struct kt_cron_fields fields;
-	struct ktrigger_cron *cron;
+	struct ktrigger_cron *made;
 	int ret;
 
 	if (flags & ~(KTRIGGER_CRON_FIVE_FIELDS | KTRIGGER_CRON_HISTORIC))
@@ -121,22 +121,22 @@ int ktrigger_cron_parse(struct ktrigger_cron **result, const char *text,
 	ret = kt_cron_parse_fields(&fields, text, flags, error);
 	if (ret)
 		return ret;
-	cron = compile(&fields);
-	if (!cron)
+	made = compile(&fields);
+	if (!made)
 		return kt_fail(error, -ENOMEM,
 			       "no memory for a cron expression");
 
 	if (zone)
-		cron->zone = ktrigger_zone_ref(zone);
+		made->zone = ktrigger_zone_ref(zone);
 	else
-		ret = ktrigger_zone_open(&cron->zone, NULL, error);
+		ret = ktrigger_zone_open(&made->zone, NULL, error);
 	if (!ret)
-		ret = check_fires(cron, text, flags, error);
+		ret = check_fires(made, text, flags, error);
 	if (ret) {
-		ktrigger_cron_free(cron);
+		ktrigger_cron_free(made);
 		return ret;
 	}
-	*result = cron;
+	*cron = made;
 	return 0;
 }
 

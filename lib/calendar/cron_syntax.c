@@ -141,7 +141,8 @@ static void judge_step(struct parser *parser, const struct range *range)
 		span = 7;
 	if (step == 1 || parser->remarked)
 		return;
-	if (range->open && span % step == 0 && parser->field != KT_CRON_DAY)
+	if (range->open && parser->field != KT_CRON_DAY && span % step == 0 &&
+	    range->first - type->low < step)
 		return;
 
 	if (!reach)

@@ -32,7 +32,7 @@ struct block {
 	const uint8_t *data;
 };
 
-static int damaged(const struct reader *reader, const char *cause)
+static int refuse(const struct reader *reader, const char *cause)
 {
 	return kt_fail(reader->error, -EBADMSG,
 		       "the time zone file %s is damaged: %s; reinstall tzdata",
@@ -63,9 +63,9 @@ static int take_block(struct reader *reader, size_t time_size,
 	uint64_t size;
 
 	if (reader->end - header < HEADER_SIZE)
-		return damaged(reader, "it ends inside a header");
+		return refuse(reader, "it ends inside a header");
 	if (memcmp(header, "TZif", 4))
-		return damaged(reader, "a header does not start with TZif");
+		return refuse(reader, "a header does not start with TZif");
 
 	ut_count = get32(header + 20);
 	standard_count = get32(header + 24);
@@ -79,18 +79,18 @@ static int take_block(struct reader *reader, size_t time_size,
 		.data = header + HEADER_SIZE,
 	};
 	if (block->version && (block->version < '2' || block->version > '4'))
-		return damaged(reader, "its version is not 1 to 4");
+		return refuse(reader, "its version is not 1 to 4");
 	if (!block->type_count || block->type_count > 256 ||
 	    (ut_count && ut_count != block->type_count) ||
 	    (standard_count && standard_count != block->type_count))
-		return damaged(reader, "a header's counts are impossible");
+		return refuse(reader, "a header's counts are impossible");
 
 	size = (uint64_t)block->transition_count * (time_size + 1) +
 	       (uint64_t)block->type_count * TYPE_SIZE +
 	       (uint64_t)block->leap_count * (time_size + 4) +
 	       block->character_count + ut_count + standard_count;
 	if (size > (uint64_t)(reader->end - block->data))
-		return damaged(reader, "it is shorter than its header says");
+		return refuse(reader, "it is shorter than its header says");
 	reader->at = block->data + size;
 	return 0;
 }
@@ -105,9 +105,9 @@ static int read_transitions(struct reader *reader, const struct block *block)
 	for (size_t i = 0; i < count; i++) {
 		zone->transitions[i] = get_time(block->data + i * size, size);
 		if (i && zone->transitions[i] <= zone->transitions[i - 1])
-			return damaged(reader, "its times are out of order");
+			return refuse(reader, "its times are out of order");
 		if (zone->transition_types[i] >= block->type_count)
-			return damaged(reader, "a transition has no offset");
+			return refuse(reader, "a transition has no offset");
 	}
 	return 0;
 }
@@ -115,9 +115,10 @@ static int read_transitions(struct reader *reader, const struct block *block)
 /* Abbreviations reach terminals and logs. */
 static bool is_abbreviation(const char *text, const char *end)
 {
-	while (text<end && * text> ' ' && *text <= '~')
-		text++;
-	return text < end && !*text;
+	for (; text != end; text++)
+		if (*text <= ' ' || *text > '~')
+			return !*text;
+	return false;
 }
 
 static int read_types(struct reader *reader, const struct block *block)
@@ -131,11 +132,11 @@ static int read_types(struct reader *reader, const struct block *block)
 
 		if (offset <= -KT_OFFSET_BOUND || offset >= KT_OFFSET_BOUND ||
 		    at[4] > 1)
-			return damaged(reader, "an offset is impossible");
+			return refuse(reader, "an offset is impossible");
 		if (at[5] >= block->character_count ||
 		    !is_abbreviation(names + at[5],
 				     names + block->character_count))
-			return damaged(reader, "an abbreviation is not text");
+			return refuse(reader, "an abbreviation is not text");
 		zone->types[i] = (struct kt_zone_type){
 			.abbreviation = names + at[5],
 			.offset = offset,
@@ -151,9 +152,9 @@ static int read_footer(struct reader *reader)
 	size_t size = reader->end - reader->at;
 
 	if (size < 2 || text[0] != '\n' || text[size - 1] != '\n')
-		return damaged(reader, "it does not end in a rule");
+		return refuse(reader, "it does not end in a rule");
 	if (size > 2 && !kt_rule_parse(&reader->zone->rule, text + 1, size - 2))
-		return damaged(reader, "its closing rule is malformed");
+		return refuse(reader, "its closing rule is malformed");
 	return 0;
 }
 
@@ -188,6 +189,6 @@ int kt_tzif_parse(struct ktrigger_zone *zone, size_t size,
 	if (block.time_size == 8)
 		return read_footer(&reader);
 	if (reader.at != reader.end)
-		return damaged(&reader, "it is longer than its header says");
+		return refuse(&reader, "it is longer than its header says");
 	return 0;
 }

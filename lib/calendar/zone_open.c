@@ -197,30 +197,30 @@ static int load_system(struct ktrigger_zone *zone, struct ktrigger_error *error)
 	return ret;
 }
 
-int ktrigger_zone_open(struct ktrigger_zone **result, const char *name,
+int ktrigger_zone_open(struct ktrigger_zone **zone, const char *name,
 		       struct ktrigger_error *error)
 {
-	struct ktrigger_zone *zone = calloc(1, sizeof(*zone));
+	struct ktrigger_zone *made = calloc(1, sizeof(*made));
 	struct ktrigger_error cause;
 	int ret;
 
-	if (!zone)
+	if (!made)
 		return no_memory(error);
-	atomic_init(&zone->references, 1);
+	atomic_init(&made->references, 1);
 
 	if (!name)
-		ret = load_system(zone, &cause);
+		ret = load_system(made, &cause);
 	else if (!strncmp(name, RULE_PREFIX, strlen(RULE_PREFIX)))
-		ret = load_rule(zone, name + strlen(RULE_PREFIX), &cause);
+		ret = load_rule(made, name + strlen(RULE_PREFIX), &cause);
 	else
-		ret = load_named(zone, name, &cause);
+		ret = load_named(made, name, &cause);
 	if (ret) {
-		ktrigger_zone_close(zone);
+		ktrigger_zone_close(made);
 		return kt_fail(error, ret, "%s%s",
 			       !name && secure_getenv("TZ") ? "$TZ: " : "",
 			       cause.message);
 	}
-	*result = zone;
+	*zone = made;
 	return 0;
 }
 
