@@ -41,13 +41,12 @@ void delivery_expect(size_t firings, size_t stride)
 	book.stride = stride;
 	delivery_cursor.next = book.timers;
 	delivery_cursor.stamp_at = book.timers + 1;
+	delivery_cursor.end = book.timers + firings;
 }
 
 void delivery_await(const struct subject *subject, void *self)
 {
-	const uint32_t *end = book.timers + book.expected;
-
-	while (delivery_cursor.next < end)
+	while (!delivery_complete())
 		subject->turn(self, true);
 }
 

@@ -8,6 +8,7 @@
 struct delivery_cursor {
 	uint32_t *next;
 	uint32_t *stamp_at;
+	uint32_t *end;
 };
 
 extern struct delivery_cursor delivery_cursor;
@@ -20,6 +21,11 @@ static inline void delivered(uint32_t timer)
 	*delivery_cursor.next++ = timer;
 	if (delivery_cursor.next == delivery_cursor.stamp_at)
 		delivery_stamp();
+}
+
+static inline bool delivery_complete(void)
+{
+	return delivery_cursor.next == delivery_cursor.end;
 }
 
 /*
