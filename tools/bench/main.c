@@ -13,11 +13,6 @@
 
 #define MAX_SIZE 16000000
 
-/* The linker gathers what SUBJECT() and WORKLOAD() declare. */
-extern const struct subject *const __start_subjects[], *const __stop_subjects[];
-extern const struct workload *const __start_workloads[],
-	*const __stop_workloads[];
-
 #define for_each(entry, table)                                  \
 	for (typeof(&*__start_##table) entry = __start_##table; \
 	     entry < __stop_##table; entry++)
@@ -25,7 +20,7 @@ extern const struct workload *const __start_workloads[],
 static const char *mode;
 static uint64_t seed, repeats;
 
-static _Noreturn void usage(void)
+static _Noreturn void explain(void)
 {
 	fputs("usage: ktrigger-bench counted|uncounted|native SUBJECTS WORKLOADS SIZES\n"
 	      "Lists are joined by commas, and names may hold wildcards.\n"
@@ -41,7 +36,7 @@ static _Noreturn void usage(void)
 	exit(2);
 }
 
-static uint64_t number(const char *text, uint64_t least, uint64_t most)
+static uint64_t parse_count(const char *text, uint64_t least, uint64_t most)
 {
 	char *end;
 	uint64_t value = strtoull(text, &end, 10);
@@ -75,7 +70,7 @@ static void check_names(const char *subjects, const char *workloads)
 			known |= listed((*subject)->name, pattern);
 		if (!known) {
 			warnx("no subject is called \"%s\"", pattern);
-			usage();
+			explain();
 		}
 	}
 	for_each_word(pattern, workloads) {
@@ -84,7 +79,7 @@ static void check_names(const char *subjects, const char *workloads)
 			known |= listed((*workload)->name, pattern);
 		if (!known) {
 			warnx("no workload is called \"%s\"", pattern);
-			usage();
+			explain();
 		}
 	}
 }
@@ -152,17 +147,17 @@ int main(int argc, char **argv)
 	bool passed = true;
 
 	if (argc != 5 || !listed(argv[1], "counted,uncounted,native"))
-		usage();
+		explain();
 	mode = argv[1];
 	check_names(argv[2], argv[3]);
-	seed = seed_text ? number(seed_text, 0, UINT32_MAX) : 1;
+	seed = seed_text ? parse_count(seed_text, 0, UINT32_MAX) : 1;
 	if (repeats_text)
-		repeats = number(repeats_text, 1, MAX_REPEATS);
+		repeats = parse_count(repeats_text, 1, MAX_REPEATS);
 	raise_limit(RLIMIT_NOFILE, 1 << 21);
 	raise_limit(RLIMIT_SIGPENDING, RLIM_INFINITY);
 
 	for_each_word(size, argv[4]) {
-		size_t n = number(size, 1, MAX_SIZE);
+		size_t n = parse_count(size, 1, MAX_SIZE);
 
 		for_each(subject, subjects)
 			if (listed((*subject)->name, argv[2]))

@@ -8,6 +8,9 @@
 
 #include "support.h"
 
+#define MAX_ROWS 64
+
+/* In the order of their first values, up to one with none. */
 static struct row {
 	char workload[48];
 	size_t n;
@@ -15,7 +18,7 @@ static struct row {
 	/* In tenths. */
 	uint64_t values[MAX_REPEATS];
 	size_t count;
-} rows[16];
+} rows[MAX_ROWS + 1];
 
 void row(const char *workload, size_t n, const char *unit, double value)
 {
@@ -23,7 +26,7 @@ void row(const char *workload, size_t n, const char *unit, double value)
 
 	while (row->count && strcmp(row->workload, workload))
 		row++;
-	assert(row < rows + ARRAY_SIZE(rows) - 1);
+	assert(row < rows + MAX_ROWS);
 	snprintf(row->workload, sizeof(row->workload), "%s", workload);
 	row->n = n;
 	row->unit = unit;
@@ -33,9 +36,11 @@ void row(const char *workload, size_t n, const char *unit, double value)
 void rows_print(const char *mode, const char *subject)
 {
 	for (struct row *row = rows; row->count; row++) {
+		uint64_t median;
+
 		sort_times(row->values, row->count);
+		median = row->values[row->count / 2];
 		printf("%s\t%s\t%zu\t%s\t%s\t%.1f\n", mode, row->workload,
-		       row->n, subject, row->unit,
-		       (double)row->values[row->count / 2] / 10);
+		       row->n, subject, row->unit, median / 10.0);
 	}
 }

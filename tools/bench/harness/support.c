@@ -24,7 +24,7 @@ void sleep_until(uint64_t time)
 		;
 }
 
-static void *map(size_t size, int flags)
+static void *anonymous(size_t size, int flags)
 {
 	void *memory = mmap(NULL, MAX(size, 1), PROT_READ | PROT_WRITE,
 			    MAP_ANONYMOUS | flags, -1, 0);
@@ -36,12 +36,12 @@ static void *map(size_t size, int flags)
 
 void *subject_memory(size_t size)
 {
-	return map(size, MAP_PRIVATE);
+	return anonymous(size, MAP_PRIVATE);
 }
 
 void *harness_memory(size_t size)
 {
-	void *memory = map(size, MAP_PRIVATE);
+	void *memory = anonymous(size, MAP_PRIVATE);
 
 	/* A huge page could span this and a subject's memory beside it. */
 	madvise(memory, size, MADV_NOHUGEPAGE);
@@ -51,7 +51,7 @@ void *harness_memory(size_t size)
 
 void *shared_memory(size_t size)
 {
-	return map(size, MAP_SHARED | MAP_POPULATE);
+	return anonymous(size, MAP_SHARED | MAP_POPULATE);
 }
 
 void random_seed(uint64_t seed)

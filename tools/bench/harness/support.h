@@ -15,8 +15,6 @@
 #define SECOND (1000 * MILLISECOND)
 #define HOUR (3600 * SECOND)
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-
 /* Exit if a call that sets errno failed; otherwise pass its result on. */
 static inline long must(long result, const char *what)
 {

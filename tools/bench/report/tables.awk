@@ -183,7 +183,7 @@ function targets(missed_only,    t, part, word, names, who, w, s, i, j) {
 			for (i = 1; i <= w; i++)
 				judge(part, word[1], names[i], word[3], who[j], missed_only)
 	}
-	flush(4, "No target was missed.")
+	flush(4, "None of those that were run.")
 	if (!missed_only)
 		printf "\n%d met, %d missed, %d not run.\n", verdicts[1], verdicts[0], unmeasured
 }

@@ -41,8 +41,7 @@ static void reap(struct uring *uring)
 	unsigned int head, count = 0;
 	struct io_uring_cqe *done;
 
-	io_uring_for_each_cqe(&uring->ring, head, done)
-	{
+	io_uring_for_each_cqe(&uring->ring, head, done) {
 		if (done->res == -ETIME)
 			delivered(done->user_data);
 		else if (done->res != -ECANCELED)

@@ -6,8 +6,8 @@
 #include "../harness/support.h"
 
 struct sources {
-	sd_event *loop;
-	sd_event_source *timers[];
+	struct sd_event *loop;
+	struct sd_event_source *timers[];
 };
 
 static void *open_sources(size_t capacity)

@@ -50,6 +50,10 @@ struct subject {
 	void (*close)(void *self);
 };
 
+/* The linker gathers what SUBJECT() declares. */
+extern const struct subject *const __start_subjects[];
+extern const struct subject *const __stop_subjects[];
+
 /* Adds a subject to the program, with no list to keep. */
 #define SUBJECT(variable, ...)                                  \
 	static const struct subject variable = { __VA_ARGS__ }; \

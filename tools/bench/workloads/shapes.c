@@ -39,8 +39,8 @@ static void write_pushback(struct script *script)
 			size_t last = timer % SELDOM ? rounds :
 						       timer / SELDOM % rounds;
 
-			if (time >= at + tick) {
-				at = time - time % tick;
+			while (time >= at + tick) {
+				at += tick;
 				script_do(script, at, TURN);
 			}
 			if (round < last)
@@ -123,7 +123,7 @@ static void write_descending(struct script *script)
  */
 static void write_spread(struct script *script)
 {
-	const double range = 10 * 365 * 24 * HOUR / MICROSECOND;
+	const double range = 10.0 * 365 * 24 * HOUR / MICROSECOND;
 	uint64_t span = script->span;
 
 	for (size_t i = 0; i < script->n; i++) {

@@ -7,9 +7,9 @@
 struct steady_result {
 	size_t stride;
 	double cpu;
-	double median;
-	double p99;
-	double worst;
+	uint64_t median;
+	uint64_t p99;
+	uint64_t worst;
 };
 
 static void rank_lateness(const uint64_t *due, size_t n,

@@ -26,6 +26,10 @@ struct workload {
 	const void *variant;
 };
 
+/* The linker gathers what WORKLOAD() declares. */
+extern const struct workload *const __start_workloads[];
+extern const struct workload *const __stop_workloads[];
+
 #define WORKLOAD(variable, ...)                                  \
 	static const struct workload variable = { __VA_ARGS__ }; \
 	static const struct workload *const variable##_entry     \
