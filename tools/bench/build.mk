@@ -9,6 +9,7 @@ $(call binary,bench/ktrigger-bench,*.c harness/*.c subjects/*.c workloads/*.c, \
 	-Wno-unused-parameter -levent_core -lev -lm libuv libsystemd liburing)
 
 # Other programs that tools/bench/plan names.
+$(call binary,bench/cron,programs/cron.c harness/rows.c harness/support.c)
 $(call binary,bench/ktrigctl-lines,programs/ktrigctl.c harness/meter.c \
 	harness/rows.c harness/support.c)
 
