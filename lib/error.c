@@ -7,8 +7,9 @@
 
 #include "fail.h"
 
-#define LIMIT(what, name) \
-	"the limit on " what " is reached; root can raise " name " in /sys/module/ktrigger/parameters"
+#define LIMIT(what, name)                                        \
+	"the limit on " what " is reached; root can raise " name \
+	" in /sys/module/ktrigger/parameters"
 
 static void replace_controls(unsigned char *text)
 {
@@ -58,8 +59,9 @@ const char *ktrigger_strerror(int code)
 	case -ENFILE:
 		return LIMIT("all users' schedules", "total_schedules");
 	case -EBUSY:
-		return LIMIT("the rate of the owner's periodic eventfd triggers",
-			     "user_rate or root_rate");
+		return LIMIT(
+			"the rate of the owner's periodic eventfd triggers",
+			"user_rate or root_rate");
 	case -EUSERS:
 		return LIMIT("the rate of all users' periodic eventfd triggers",
 			     "total_rate");

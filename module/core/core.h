@@ -3,9 +3,7 @@
  * The schedule, as plain C for the module and for the library's process
  * engine. It takes no lock, reads no clock and allocates nothing: its owner
  * serialises calls and passes in the time and the memory. No call does more
- * work than its count or its budget implies.
- *
- * A budget is in units of one trigger sorted or dealt into a narrower bucket.
+ * than a bounded step of work, beyond what its count implies.
  */
 #ifndef KT_CORE_H
 #define KT_CORE_H
@@ -17,8 +15,6 @@
 
 /* How many triggers an owner should edit or take in one call. */
 #define KT_CHUNK 128
-/* A budget for work that nothing waits for: a few microseconds. */
-#define KT_STEP 256
 
 /* The cursor of a finished walk. */
 #define KT_WALK_END (~0U)
@@ -50,12 +46,18 @@ struct kt_owner {
 /**
  * struct kt_plan - when the core next needs its owner; KT_NEVER if it does not
  * @fire_at: the next deadline. After a cancel or a move it may be earlier.
- * @split_at: when to call kt_core_split_ahead() with nobody else calling
+ * @split_at: when to call kt_core_idle(), if nobody else has called
  */
 struct kt_plan {
 	u64 fire_at;
 	u64 split_at;
 };
+
+static inline bool kt_clock_valid(u32 clock)
+{
+	return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC ||
+	       clock == CLOCK_BOOTTIME || clock == CLOCK_TAI;
+}
 
 /* @seed keeps the ids of one schedule from being good in the next. */
 void kt_core_init(struct kt_core *core, const struct kt_owner *owner, u32 seed);
@@ -65,8 +67,7 @@ void kt_core_destroy(struct kt_core *core);
  * Before @count triggers are added, supply memory until none is wanted. That
  * covers the worst that moving, splitting and firing them can need.
  */
-bool kt_core_wants(const struct kt_core *core, u32 count,
-		   struct kt_memory *memory);
+bool kt_core_wants(struct kt_core *core, u32 count, struct kt_memory *memory);
 void kt_core_supply(struct kt_core *core, struct kt_memory memory);
 /* Release what is not needed, as cancelling and firing do by themselves. */
 void kt_core_trim(struct kt_core *core);
@@ -74,6 +75,12 @@ void kt_core_trim(struct kt_core *core);
 static inline u32 kt_core_live(const struct kt_core *core)
 {
 	return core->store.live;
+}
+
+/* How many of @count triggers more there are ids for. */
+static inline u32 kt_core_fits(const struct kt_core *core, u32 count)
+{
+	return kt_min(count, KTRIGGER_MAX_TRIGGERS - core->store.live);
 }
 
 /*
@@ -102,15 +109,15 @@ void kt_core_settle(struct kt_core *core, u64 now,
 /* How many firings one read may gather without holding up the first unduly. */
 u64 kt_core_read_limit(struct kt_core *core, u64 now);
 
-/* Split the nearest buckets whose time has come. */
-void kt_core_split_ahead(struct kt_core *core, u64 now, int budget);
-
 /*
  * Call after any change, with how many triggers it edited or fired. It does a
  * matching share of the splitting, so that a busy schedule needs no worker.
  */
 struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 			    bool paused);
+
+/* Split ahead by one step, if the plan says so. Returns whether it did. */
+bool kt_core_idle(struct kt_core *core, u64 now, bool paused);
 
 int kt_core_get(const struct kt_core *core, u64 id, struct ktrigger_info *info);
 

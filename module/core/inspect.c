@@ -77,7 +77,8 @@ static void count_trigger(const struct kt_core *core,
 		buckets->idle++;
 		return;
 	}
-	for (node = kt_finger(core, trigger->link.time);; node = bucket->child) {
+	for (node = kt_finger(core, trigger->link.time);;
+	     node = bucket->child) {
 		bucket = &node->buckets[kt_digit(node, trigger->link.time)];
 		if (bucket->state != KT_SPLIT)
 			break;

@@ -86,7 +86,13 @@ struct kt_block {
  *	Newcomers join the list, which keeps them behind their equals.
  * @KT_SPLIT: only a child
  */
-enum kt_state { KT_EMPTY, KT_UNSORTED, KT_SORTED, KT_SPLITTING, KT_SPLIT };
+enum kt_state {
+	KT_EMPTY,
+	KT_UNSORTED,
+	KT_SORTED,
+	KT_SPLITTING,
+	KT_SPLIT
+};
 
 /**
  * struct kt_bucket - the triggers of one span of time

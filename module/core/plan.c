@@ -16,6 +16,9 @@
 #define SHARE 64
 #define SHARE_PER_TRIGGER 4
 
+/* The budget of a worker's step: a few microseconds. */
+#define STEP 384
+
 /* A worker keeps this far clear of a firing, so as not to delay its reader. */
 #define GAP_NS 40000
 /* A firing that lies unread this long has no reader to delay. */
@@ -79,7 +82,7 @@ static struct kt_node *survey(struct kt_core *core, u64 now,
 	return NULL;
 }
 
-void kt_core_split_ahead(struct kt_core *core, u64 now, int budget)
+static void split_ahead(struct kt_core *core, u64 now, int budget)
 {
 	while (budget > 0 && core->split_at <= now) {
 		unsigned int digit;
@@ -106,7 +109,7 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 	/* A reader that is behind splits on demand, while the cache is warm. */
 	if (handled && core->split_at <= now && front &&
 	    kt_bucket_time(front) > now) {
-		kt_core_split_ahead(core, now, share);
+		split_ahead(core, now, share);
 		budget = SHARE;
 		front = kt_front(core, now, &budget);
 	}
@@ -116,9 +119,19 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 	plan.split_at = core->split_at;
 	if (plan.split_at != KT_NEVER &&
 	    plan.fire_at < kt_max(plan.split_at, now) + GAP_NS) {
-		u64 busy = kt_max(plan.fire_at, kt_min(core->last_take, now));
+		u64 busy = plan.fire_at;
 
+		if (core->last_take <= now)
+			busy = kt_max(busy, core->last_take);
 		plan.split_at = kt_max(plan.split_at, busy + UNREAD_NS);
 	}
 	return plan;
+}
+
+bool kt_core_idle(struct kt_core *core, u64 now, bool paused)
+{
+	if (kt_core_plan(core, now, 0, paused).split_at > now)
+		return false;
+	split_ahead(core, now, STEP);
+	return true;
 }

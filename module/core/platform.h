@@ -10,6 +10,7 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 #include <linux/string.h>
+#include <linux/time.h>
 
 #define kt_lowest_bit(word) ((unsigned long)__ffs64(word))
 #define kt_highest_bit(word) ((unsigned long)fls64(word) - 1)
@@ -21,6 +22,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+#include <time.h>
 
 typedef __u8 u8;
 typedef __s16 s16;

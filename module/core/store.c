@@ -101,9 +101,7 @@ void kt_store_refile_block(struct kt_store *store, struct kt_block *block,
 
 static u32 node_limit(const struct kt_store *store, u32 live)
 {
-	if (!store->splits && live <= KT_SORT_MAX)
-		return 0;
-	return BASE_NODES + live / TRIGGERS_PER_NODE;
+	return store->splits ? BASE_NODES + live / TRIGGERS_PER_NODE : 0;
 }
 
 u32 kt_store_node_limit(const struct kt_store *store)
@@ -113,7 +111,6 @@ u32 kt_store_node_limit(const struct kt_store *store)
 
 struct kt_node *kt_store_get_node(struct kt_store *store)
 {
-	store->splits = true;
 	store->nodes++;
 	return &get_page(store)->node;
 }
@@ -144,12 +141,13 @@ static struct kt_memory directory_memory(const struct kt_store *store)
 	};
 }
 
-bool kt_core_wants(const struct kt_core *core, u32 count,
-		   struct kt_memory *memory)
+bool kt_core_wants(struct kt_core *core, u32 count, struct kt_memory *memory)
 {
-	const struct kt_store *store = &core->store;
+	struct kt_store *store = &core->store;
 	u32 live = store->live + count;
 
+	if (live > KT_SORT_MAX)
+		store->splits = true;
 	memory->page = blocks_needed(store, live) <= store->mask;
 	if (!memory->page) {
 		memory->size = kt_max(FIRST_DIRECTORY * DIRECTORY_ENTRY,

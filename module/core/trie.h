@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The trie of buckets: what the rest of the core uses of it. */
+/*
+ * The trie of buckets: what the rest of the core uses of it. A budget bounds a
+ * call's work, in units of one trigger sorted or dealt into a narrower bucket.
+ */
 #ifndef KT_CORE_TRIE_H
 #define KT_CORE_TRIE_H
 

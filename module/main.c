@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Loading and unloading the module. */
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+
+#include "device.h"
+#include "version.h"
+
+#define CREATE_TRACE_POINTS
+#include "trace.h"
+
+/* Root's alone until a udev rule says otherwise. */
+static struct miscdevice device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "ktrigger",
+	.fops = &kt_device_operations,
+	.mode = 0600,
+};
+
+static int __init ktrigger_init(void)
+{
+	int error;
+
+	kt_quota_init();
+	error = kt_schedules_init();
+	if (error)
+		return error;
+	error = kt_timers_init();
+	if (error)
+		goto exit_schedules;
+	error = misc_register(&device);
+	if (error)
+		goto exit_timers;
+	return 0;
+
+exit_timers:
+	kt_timers_exit();
+exit_schedules:
+	kt_schedules_exit();
+	return error;
+}
+
+/* Files and names pin the module, so no schedule is left. */
+static void __exit ktrigger_exit(void)
+{
+	misc_deregister(&device);
+	kt_timers_exit();
+	kt_schedules_exit();
+}
+
+module_init(ktrigger_init);
+module_exit(ktrigger_exit);
+
+MODULE_DESCRIPTION("Millions of timed triggers behind one descriptor");
+MODULE_LICENSE("Dual MIT/GPL");
+MODULE_VERSION(KTRIGGER_VERSION);

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Waking schedules. While the machine is up they are like any other. As it goes
+ * to sleep, an alarm is set for the first deadline still ahead. So no split
+ * wakes it, and no unread firing hides the ones behind it.
+ */
+#include <linux/capability.h>
+#include <linux/suspend.h>
+
+#include "schedule.h"
+
+/* The alarm timers' own rule: with an alarm this near, do not go to sleep. */
+#define TOO_SOON_NS (2 * NSEC_PER_SEC)
+
+/* An alarm that comes due on the way down is no longer queued to stop it. */
+DEFINE_ALARM_CALLBACK(on_alarm, pm_system_wakeup)
+
+int kt_suspend_check(const struct ktrigger_config *config)
+{
+	if (config->clock != CLOCK_REALTIME && config->clock != CLOCK_BOOTTIME)
+		return -EINVAL;
+	if (!capable(CAP_WAKE_ALARM))
+		return -EPERM;
+	return alarmtimer_get_rtcdev() ? 0 : -EOPNOTSUPP;
+}
+
+static u64 first_deadline_after(struct kt_schedule *schedule, u64 now)
+{
+	struct ktrigger_info infos[8];
+	u64 first = KT_NEVER;
+
+	for (u32 cursor = 0; cursor != KT_WALK_END; cond_resched()) {
+		u32 count = kt_core_list(&schedule->core, &cursor, infos,
+					 ARRAY_SIZE(infos));
+
+		for (u32 i = 0; i < count; i++)
+			if (infos[i].due > now)
+				first = min(first, infos[i].due);
+	}
+	return first;
+}
+
+/* Returns the time that it was set to, or KT_NEVER. */
+u64 kt_suspend_set_alarm(struct kt_schedule *schedule, u64 now)
+{
+	u64 at = KT_NEVER;
+
+	lockdep_assert_held(&schedule->lock);
+
+	if (schedule->suspending && !schedule->paused)
+		at = first_deadline_after(schedule, now);
+	alarm_cancel(&schedule->alarm);
+	if (at != KT_NEVER)
+		alarm_start(&schedule->alarm, at);
+	return at;
+}
+
+static int on_suspend(struct notifier_block *notifier, unsigned long event,
+		      void *unused)
+{
+	struct kt_schedule *schedule =
+		container_of(notifier, struct kt_schedule, suspend_notifier);
+	int error = 0;
+	u64 now;
+
+	if ((event != PM_SUSPEND_PREPARE && event != PM_POST_SUSPEND) ||
+	    kt_lock(schedule))
+		return NOTIFY_DONE;
+
+	now = kt_now(schedule);
+	schedule->suspending = event == PM_SUSPEND_PREPARE;
+	if (kt_suspend_set_alarm(schedule, now) < now + TOO_SOON_NS) {
+		/* Whoever refuses hears of no PM_POST_SUSPEND. */
+		schedule->suspending = false;
+		kt_suspend_set_alarm(schedule, now);
+		error = -EBUSY;
+	}
+	kt_unlock(schedule);
+	return notifier_from_errno(error);
+}
+
+void kt_suspend_watch(struct kt_schedule *schedule)
+{
+	bool realtime = schedule->config.clock == CLOCK_REALTIME;
+
+	alarm_init(&schedule->alarm, realtime ? ALARM_REALTIME : ALARM_BOOTTIME,
+		   on_alarm);
+	schedule->suspend_notifier.notifier_call = on_suspend;
+	register_pm_notifier(&schedule->suspend_notifier);
+}
+
+void kt_suspend_unwatch(struct kt_schedule *schedule)
+{
+	unregister_pm_notifier(&schedule->suspend_notifier);
+	alarm_cancel(&schedule->alarm);
+}
