@@ -57,7 +57,7 @@ void trial_await(const struct trial *trial, void *self, uint64_t opens)
 {
 	/* A long lead is the benchmark's doing, and must make nobody late. */
 	if (trial->subject->flags & SUBJECT_OVERSLEEPS)
-		sleep_until(opens - 2 * MILLISECOND);
+		sleep_until(opens - MILLISECOND - random_below(MILLISECOND));
 	delivery_await(trial->subject, self);
 }
 
