@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# ktriggerd, the daemon.
+
+packages += libjansson-dev libsqlite3-dev libsystemd-dev
+
+ktriggerd-sources := *.c */*.c */*/*.c ../../lib/client/*.c
+ktriggerd-uses := inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter
+
+ifneq ($(wildcard $(here)/plugin/host.c),)
+$(call program,ktriggerd,$(ktriggerd-sources),$(ktriggerd-uses))
+$(call binary,selftests/daemon/ktriggerd,$(ktriggerd-sources),$(ktriggerd-uses),asan)
+endif

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The long answers, which are made a little at a time as the client reads. */
+#include <stdlib.h>
+
+#include "connection.h"
+
+#define ITEMS_PER_TURN 32
+
+struct job_listing {
+	struct sequel sequel;
+	struct job **jobs;
+	size_t count, done;
+};
+
+struct history_listing {
+	struct sequel sequel;
+	struct connection *connection;
+	struct job *job;
+	int64_t last; /* the id of the last record sent */
+};
+
+/* End a listing, with a warning if no job can start. */
+static void conclude(struct connection *connection, json_t *result)
+{
+	const struct ktrigger_error *failure =
+		&connection->daemon->ledger.failure;
+
+	if (failure->code)
+		json_object_set_new(result, "trouble",
+				    describe_text(failure->message));
+	reply_result(connection, result);
+}
+
+static bool reading_failed(struct connection *connection)
+{
+	struct ktrigger_error error;
+
+	if (!store_check(connection->daemon->store, &error))
+		return false;
+	reply_error(connection, &error);
+	return true;
+}
+
+static void more_jobs(struct connection *connection, struct sequel *sequel)
+{
+	struct job_listing *listing = (struct job_listing *)sequel;
+	bool sees_all = is_admin(connection->daemon, connection->uid);
+
+	for (int sent = 0;
+	     sent < ITEMS_PER_TURN && listing->done < listing->count;) {
+		struct job *job = listing->jobs[listing->done++];
+
+		if ((job->def || job->broken) &&
+		    (sees_all || job->owner == connection->uid)) {
+			reply_item(connection, describe_job(job));
+			sent++;
+		}
+		job_unref(job);
+	}
+	if (listing->done == listing->count)
+		conclude(connection, json_object());
+}
+
+static void release_jobs(struct sequel *sequel)
+{
+	struct job_listing *listing = (struct job_listing *)sequel;
+
+	while (listing->done < listing->count)
+		job_unref(listing->jobs[listing->done++]);
+	free(listing->jobs);
+	free(listing);
+}
+
+int request_list(struct request *request)
+{
+	struct job_listing *listing = need(calloc(1, sizeof(*listing)));
+
+	ledger_catch_up(request->daemon);
+	listing->sequel = (struct sequel){ more_jobs, release_jobs };
+	listing->jobs = jobs_snapshot(request->daemon, &listing->count);
+	request->connection->sequel = &listing->sequel;
+	return 0;
+}
+
+static void send_record(void *data, const struct record *record)
+{
+	struct history_listing *listing = data;
+
+	reply_item(listing->connection, describe_record(record));
+	listing->last = record->id;
+}
+
+static void more_history(struct connection *connection, struct sequel *sequel)
+{
+	struct history_listing *listing = (struct history_listing *)sequel;
+	unsigned int count = store_each_record(connection->daemon->store,
+					       listing->job->now.state.id,
+					       listing->last, ITEMS_PER_TURN,
+					       send_record, listing);
+
+	if (!reading_failed(connection) && count < ITEMS_PER_TURN)
+		conclude(connection, describe_job(listing->job));
+}
+
+static void release_history(struct sequel *sequel)
+{
+	struct history_listing *listing = (struct history_listing *)sequel;
+
+	job_unref(listing->job);
+	free(listing);
+}
+
+int request_history(struct request *request)
+{
+	struct history_listing *listing = need(calloc(1, sizeof(*listing)));
+
+	listing->sequel = (struct sequel){ more_history, release_history };
+	listing->connection = request->connection;
+	listing->job = job_ref(request->job);
+	request->connection->sequel = &listing->sequel;
+	ledger_catch_up(request->daemon);
+	return 0;
+}

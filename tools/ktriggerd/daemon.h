@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * ktriggerd is one thread on one event loop.
+ *
+ *   config/   job files and crontabs become definitions
+ *   jobs/     definitions become slots, and slots become runs
+ *   store/    every slot's record, in SQLite
+ *   process/  commands, run by processes that can outlive the daemon
+ *   plugin/   plugins, hosted by other processes
+ *   control/  the socket and its requests
+ */
+#ifndef KTRIGGERD_DAEMON_H
+#define KTRIGGERD_DAEMON_H
+
+#include <ktrigger/error.h>
+#include <stdbool.h>
+
+#include "base.h"
+#include "config/config.h"
+
+struct source {
+	const char *path;
+	enum job_format format;
+};
+
+struct options {
+	struct source *sources;
+	size_t source_count;
+	const char *plugins;
+	char *state;
+	char *socket;
+	uint64_t grace;
+	unsigned int history;
+};
+
+TAILQ_HEAD(run_list, run);
+
+/* Changes that wait for the next commit. See jobs/ledger.c. */
+struct ledger {
+	TAILQ_HEAD(, job) jobs;
+	struct run_list fresh; /* added by the open transaction */
+	struct run_list changed;
+	sd_event_source *soon;
+	sd_event_source *retry;
+	struct ktrigger_error failure; /* its code is zero while all is well */
+};
+
+struct daemon {
+	struct options options;
+	uid_t uid;
+	uint64_t boot; /* hashes that stand for this boot, and this machine */
+	uint64_t host;
+	bool started;
+	bool stopping;
+
+	sd_event *loop;
+	struct store *store;
+	struct runner *runner;
+	struct clock *clock;
+	struct job_zones *zones;
+	struct zone_watch *zone_watch;
+	struct server *server;
+
+	void *jobs; /* a tree, by owner and name */
+	size_t job_count;
+	void *accounts; /* a tree, by uid */
+	struct run_list runs; /* all that are not over, oldest first */
+	TAILQ_HEAD(, hosting) hosts; /* of plugins, oldest first */
+	struct ledger ledger;
+};
+
+/* Root and the daemon's own user: they see all jobs, and have no quotas. */
+static inline bool is_admin(const struct daemon *daemon, uid_t uid)
+{
+	return !uid || uid == daemon->uid;
+}
+
+/* Start, serve until asked to stop, and stop. Returns the exit status. */
+int daemon_run(const struct options *options);
+
+/* Make the folder @path, and those above it, with @mode. Exits on failure. */
+void make_folders(const char *path, mode_t mode);
+
+/* shutdown.c: stop the jobs, then end the loop. A second call hurries it. */
+void daemon_stop(struct daemon *daemon);
+
+#endif /* KTRIGGERD_DAEMON_H */

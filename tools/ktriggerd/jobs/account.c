@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* What each user takes of the daemon, and the limits on that. */
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "account.h"
+#include "fail.h"
+
+#define SECONDS_PER_HOUR UINT64_C(3600)
+
+static int compare_accounts(const void *a, const void *b)
+{
+	const struct account *left = a, *right = b;
+
+	return (left->uid > right->uid) - (left->uid < right->uid);
+}
+
+struct account *account_get(struct daemon *daemon, uid_t uid)
+{
+	struct account key = { .uid = uid, .limited = !is_admin(daemon, uid) };
+	struct account **node =
+		need(tsearch(&key, &daemon->accounts, compare_accounts));
+
+	if (*node == &key)
+		*node = memcpy(need(malloc(sizeof(key))), &key, sizeof(key));
+	return *node;
+}
+
+void accounts_free(struct daemon *daemon)
+{
+	tdestroy(daemon->accounts, free);
+}
+
+void account_charge(struct account *account, const struct job_def *def,
+		    int sign)
+{
+	if (!def || def->file)
+		return;
+	account->jobs += sign;
+	if (def->every)
+		account->slots_per_hour +=
+			sign * (SECONDS_PER_HOUR * SECOND / def->every);
+	for (size_t i = 0; i < def->pair_count; i++)
+		account->key_bytes += sign * (strlen(def->pairs[i].key) +
+					      strlen(def->pairs[i].value));
+}
+
+int account_check(const struct account *account, const struct job_def *def,
+		  struct ktrigger_error *error)
+{
+	struct account after = *account;
+
+	if (!account->limited)
+		return 0;
+	account_charge(&after, def, 1);
+	if (after.jobs > USER_JOBS_MAX)
+		return kt_fail(error, -EDQUOT,
+			       "a user may add %d jobs; remove some first",
+			       USER_JOBS_MAX);
+	if (after.slots_per_hour > USER_SLOTS_PER_SECOND * SECONDS_PER_HOUR)
+		return kt_fail(
+			error, -EDQUOT,
+			"a user's intervals may come to %d slots a second in all; give a longer one",
+			USER_SLOTS_PER_SECOND);
+	if (after.key_bytes > USER_KEY_BYTES_MAX)
+		return kt_fail(
+			error, -EDQUOT,
+			"a user's jobs may hold %d MiB of text in all; remove some first",
+			USER_KEY_BYTES_MAX >> 20);
+	return 0;
+}

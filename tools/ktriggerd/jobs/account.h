@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What each user takes of the daemon, and the limits on that. */
+#ifndef KTRIGGERD_ACCOUNT_H
+#define KTRIGGERD_ACCOUNT_H
+
+#include "../daemon.h"
+
+#define USER_JOBS_MAX 1000
+#define USER_RUNS_MAX 2000
+#define USER_CONNECTIONS_MAX 64
+#define USER_SLOTS_PER_SECOND 100
+#define USER_KEY_BYTES_MAX (16 << 20)
+
+struct account {
+	uid_t uid;
+	bool limited;
+	unsigned int connections;
+	unsigned int runs;
+
+	/* Of the jobs that were added over the socket: */
+	unsigned int jobs;
+	uint64_t slots_per_hour;
+	size_t key_bytes;
+};
+
+struct account *account_get(struct daemon *daemon, uid_t uid);
+void accounts_free(struct daemon *daemon);
+
+/* Fails with -EDQUOT if @def would take its owner past a limit. */
+int account_check(const struct account *account, const struct job_def *def,
+		  struct ktrigger_error *error);
+
+/* Count @def in, with a @sign of 1, or out, with -1. NULL is ignored. */
+void account_charge(struct account *account, const struct job_def *def,
+		    int sign);
+
+#endif /* KTRIGGERD_ACCOUNT_H */

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * The ledger: all writes to the store, gathered into one transaction at a time.
+ * A thousand slots that are due together share one commit, and none starts
+ * before it. While commits fail, as on a full disk, nothing new starts, outcomes
+ * wait in memory, and the slots that pass will be recorded as missed.
+ */
+#include <errno.h>
+#include <string.h>
+#include <systemd/sd-daemon.h>
+
+#include "../log.h"
+#include "../process/runner.h"
+#include "clock.h"
+#include "hosting.h"
+#include "sources.h"
+
+#define RETRY_INTERVAL SECOND
+
+static void commit_soon(struct ledger *ledger)
+{
+	sd_event_source_set_enabled(ledger->soon, SD_EVENT_ONESHOT);
+}
+
+void ledger_add_job(struct job *job)
+{
+	struct ledger *ledger = &job->daemon->ledger;
+
+	if (job->on_ledger)
+		return;
+	job->on_ledger = true;
+	TAILQ_INSERT_TAIL(&ledger->jobs, job_ref(job), in_ledger);
+	commit_soon(ledger);
+}
+
+void ledger_add_run(struct run *run)
+{
+	struct ledger *ledger = &run->job->daemon->ledger;
+
+	if (run->on_ledger)
+		return;
+	run->on_ledger = true;
+	TAILQ_INSERT_TAIL(&ledger->changed, run, in_ledger);
+	commit_soon(ledger);
+}
+
+static bool state_changed(const struct job *job)
+{
+	return memcmp(&job->now.state, &job->saved,
+		      offsetof(struct job_state, paused) + sizeof(bool));
+}
+
+static void write_job(struct job *job, uint64_t now)
+{
+	struct store *store = job->daemon->store;
+	struct job_state *state = &job->now.state;
+
+	if (!state->id)
+		store_save_job(store, job->owner, job->name, state);
+	if (job->keys_changed)
+		stored_job_write(job);
+	if (slots_due(job, now)) {
+		slots_record(job, now);
+		store_prune(store, state, job->daemon->options.history);
+	}
+	if (state_changed(job))
+		store_save_job(store, job->owner, job->name, state);
+}
+
+static int write_all(struct daemon *daemon, uint64_t now, bool durable,
+		     struct ktrigger_error *error)
+{
+	struct ledger *ledger = &daemon->ledger;
+	bool any_gone = false;
+	struct job *job;
+	struct run *run;
+
+	TAILQ_FOREACH(job, &ledger->jobs, in_ledger) {
+		durable |= slots_due(job, now);
+		any_gone |= !job->now.state.schedule;
+		job->before = job->now;
+	}
+	store_begin(daemon->store, durable);
+	TAILQ_FOREACH(run, &ledger->changed, in_ledger)
+		store_update_record(daemon->store, &run->record);
+	TAILQ_FOREACH(job, &ledger->jobs, in_ledger)
+		write_job(job, now);
+	if (any_gone)
+		store_prune_jobs(daemon->store);
+	return store_commit(daemon->store, error);
+}
+
+static struct run *take_run(struct run_list *list)
+{
+	struct run *run = TAILQ_FIRST(list);
+
+	if (run) {
+		TAILQ_REMOVE(list, run, in_ledger);
+		run->on_ledger = false;
+	}
+	return run;
+}
+
+static void drop_changed_runs(struct ledger *ledger)
+{
+	struct run *run;
+
+	while ((run = take_run(&ledger->changed)))
+		if (run->state == RUN_OVER)
+			run_free(run);
+}
+
+static void carry_out(struct ledger *ledger)
+{
+	struct job *job;
+	struct run *run;
+
+	drop_changed_runs(ledger);
+	while ((run = take_run(&ledger->fresh)))
+		run_committed(run);
+
+	while ((job = TAILQ_FIRST(&ledger->jobs))) {
+		TAILQ_REMOVE(&ledger->jobs, job, in_ledger);
+		job->on_ledger = false;
+		job->keys_changed = false;
+		job->saved = job->now.state;
+		if (!job->daemon->stopping)
+			clock_arm(job);
+		hosting_tend(job);
+		job_unref(job);
+	}
+}
+
+static void undo(struct ledger *ledger)
+{
+	struct job *job;
+	struct run *run;
+
+	while ((run = take_run(&ledger->fresh)))
+		run_free(run);
+	TAILQ_FOREACH(job, &ledger->jobs, in_ledger)
+		job->now = job->before;
+}
+
+static void miss_slots(struct ledger *ledger, uint64_t now)
+{
+	struct gap gap = {
+		.end = now,
+		.why = ledger->failure.code == -ENOSPC ?
+			       "the disk was full" :
+			       "the state folder could not be written"
+	};
+	struct job *job;
+
+	TAILQ_FOREACH(job, &ledger->jobs, in_ledger)
+		if (slots_due(job, now))
+			job->gap = gap;
+}
+
+static int on_retry(sd_event_source *source, uint64_t time, void *data)
+{
+	ledger_commit(data, NULL);
+	return 0;
+}
+
+static void note_failure(struct daemon *daemon,
+			 const struct ktrigger_error *error)
+{
+	struct ledger *ledger = &daemon->ledger;
+
+	if (!ledger->failure.code) {
+		log_error("NO JOB WILL START until this can be written: %s",
+			  error->message);
+		sd_notifyf(0, "STATUS=No job will start: %s", error->message);
+	}
+	ledger->failure = *error;
+	if (!daemon->stopping)
+		start_timer(daemon->loop, &ledger->retry, RETRY_INTERVAL,
+			    on_retry, daemon);
+}
+
+static void note_success(struct ledger *ledger)
+{
+	if (!ledger->failure.code)
+		return;
+	log_notice(
+		"the state folder can be written again, and jobs will start");
+	sd_notify(0, "STATUS=");
+	ledger->failure.code = 0;
+	ledger->retry = sd_event_source_disable_unref(ledger->retry);
+}
+
+int ledger_commit(struct daemon *daemon, struct ktrigger_error *error)
+{
+	struct ledger *ledger = &daemon->ledger;
+	struct ktrigger_error failure;
+	uint64_t now;
+	int err;
+
+	if (TAILQ_EMPTY(&ledger->jobs) && TAILQ_EMPTY(&ledger->changed))
+		return 0;
+
+	/* A run that has just ended must not count as an overlap. */
+	runner_collect(daemon->runner);
+	now = clock_check(daemon->clock);
+	if (ledger->failure.code)
+		miss_slots(ledger, now);
+
+	err = write_all(daemon, now, error, &failure);
+	if (err) {
+		undo(ledger);
+		note_failure(daemon, &failure);
+		if (error)
+			*error = failure;
+	} else {
+		note_success(ledger);
+		carry_out(ledger);
+	}
+	store_tidy(daemon->store);
+	return err;
+}
+
+void ledger_catch_up(struct daemon *daemon)
+{
+	if (!daemon->ledger.failure.code)
+		ledger_commit(daemon, NULL);
+}
+
+static int on_soon(sd_event_source *source, void *data)
+{
+	ledger_catch_up(data);
+	return 0;
+}
+
+void ledger_init(struct daemon *daemon)
+{
+	struct ledger *ledger = &daemon->ledger;
+
+	TAILQ_INIT(&ledger->jobs);
+	TAILQ_INIT(&ledger->fresh);
+	TAILQ_INIT(&ledger->changed);
+	need_success(sd_event_add_defer(daemon->loop, &ledger->soon, on_soon,
+					daemon));
+}
+
+void ledger_finish(struct daemon *daemon)
+{
+	drop_changed_runs(&daemon->ledger);
+	sd_event_source_disable_unref(daemon->ledger.soon);
+	sd_event_source_disable_unref(daemon->ledger.retry);
+}

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The life of a run: waiting its turn, retries, being stopped, its outcome. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "../log.h"
+#include "../process/runner.h"
+#include "account.h"
+#include "hosting.h"
+
+/* The rest before a retry doubles from the first to the longest. */
+#define REST_FIRST SECOND
+#define REST_LONGEST (300 * SECOND)
+
+struct run *run_new(struct job *job, uint64_t due)
+{
+	struct run *run = need(calloc(1, sizeof(*run)));
+
+	run->job = job_ref(job);
+	run->record.due = due;
+	run->record.status = -1;
+	return run;
+}
+
+void run_free(struct run *run)
+{
+	job_unref(run->job);
+	free(run->record.detail);
+	free(run->record.output);
+	free(run);
+}
+
+static void announce(const struct run *run)
+{
+	const struct record *record = &run->record;
+	bool as_meant = record->outcome == OUTCOME_OK ||
+			record->outcome == OUTCOME_PAUSED;
+	char due[KTRIGGER_TIME_SIZE];
+
+	format_time(due, record->due);
+	if (record->count > 1)
+		log_warning("%s: %s%" PRIu64 " slots from %s: missed: %s",
+			    run->job->name, record->at_least ? "at least " : "",
+			    record->count, due, record->detail);
+	else
+		log_at(as_meant ? LOG_INFO : LOG_WARNING, "%s: %s: %s%s%s",
+		       run->job->name, due, outcome_name(record->outcome),
+		       record->detail ? ": " : "", record->detail ?: "");
+}
+
+static void enlist(struct run *run, enum run_state state)
+{
+	struct job *job = run->job;
+
+	run->state = state;
+	TAILQ_INSERT_TAIL(&job->runs, run, in_job);
+	TAILQ_INSERT_TAIL(&job->daemon->runs, run, in_daemon);
+	job->run_count++;
+	job->account->runs++;
+}
+
+static void start_attempt(struct run *run)
+{
+	struct record *record = &run->record;
+
+	run->timer = sd_event_source_disable_unref(run->timer);
+	run->state = RUN_ACTIVE;
+	record->attempts++;
+	set_text(&record->detail, NULL);
+	if (run->job->def->action_plugin)
+		ledger_add_job(run->job); /* which tends its host */
+	else
+		run_launch(run);
+}
+
+static void finish(struct run *run, enum outcome outcome)
+{
+	struct job *job = run->job;
+
+	run->timer = sd_event_source_disable_unref(run->timer);
+	run->state = RUN_OVER;
+	run->record.outcome = outcome;
+	TAILQ_REMOVE(&job->runs, run, in_job);
+	TAILQ_REMOVE(&job->daemon->runs, run, in_daemon);
+	job->run_count--;
+	job->account->runs--;
+	ledger_add_run(run);
+	announce(run);
+}
+
+static void start_next(struct job *job)
+{
+	struct run *first = TAILQ_FIRST(&job->runs);
+
+	if (first && first->state == RUN_WAITING)
+		start_attempt(first);
+}
+
+void run_stop(struct run *run, enum outcome outcome, const char *why)
+{
+	if (run->stop.why)
+		return;
+	run->stop.outcome = outcome;
+	run->stop.why = why;
+	if (run_has_process(run)) {
+		log_info("%s: stopping it: %s", run->job->name, why);
+		if (run->attempt)
+			attempt_stop(run->attempt);
+		else
+			hosting_stop_run(run);
+		return;
+	}
+	free(run->record.detail);
+	run->record.detail = format_text("%s before %s", why,
+					 run->state == RUN_RESTING ?
+						 "a retry" :
+						 "this run could start");
+	finish(run, outcome);
+}
+
+void runs_stop(struct job *job, const struct run *end, bool active_too,
+	       enum outcome outcome, const char *why)
+{
+	struct run *run, *next;
+
+	for (run = TAILQ_FIRST(&job->runs); run != end; run = next) {
+		next = TAILQ_NEXT(run, in_job);
+		if (active_too || !run_has_process(run))
+			run_stop(run, outcome, why);
+	}
+}
+
+void run_committed(struct run *run)
+{
+	struct job *job = run->job;
+
+	if (run->record.outcome != OUTCOME_RUNNING) {
+		announce(run);
+		run_free(run);
+		return;
+	}
+
+	enlist(run, RUN_WAITING);
+	if (run->replaces)
+		runs_stop(job, run, true, OUTCOME_REPLACED,
+			  "a later slot took its place");
+	if (job->def->overlap == JOB_OVERLAP_ALLOW ||
+	    run == TAILQ_FIRST(&job->runs)) {
+		start_attempt(run);
+	} else {
+		set_text(&run->record.detail, "waiting for the last run");
+		ledger_add_run(run);
+	}
+}
+
+static int on_rested(sd_event_source *source, uint64_t time, void *data)
+{
+	start_attempt(data);
+	return 0;
+}
+
+uint64_t rest_after(unsigned int failures)
+{
+	return MIN(REST_FIRST << MIN(failures - 1, 16), REST_LONGEST);
+}
+
+static void rest(struct run *run)
+{
+	struct record *record = &run->record;
+	uint64_t delay = rest_after(record->attempts);
+	char text[KTRIGGER_TIME_SIZE], *failure = record->detail;
+
+	ktrigger_duration_format(text, delay);
+	record->detail = format_text("%s; to be tried again after %s",
+				     failure ?: "failed", text);
+	free(failure);
+	log_notice("%s: %s", run->job->name, record->detail);
+	run->state = RUN_RESTING;
+	start_timer(run->job->daemon->loop, &run->timer, delay, on_rested, run);
+	ledger_add_run(run);
+}
+
+void run_attempt_ended(struct run *run, enum outcome outcome)
+{
+	struct job *job = run->job;
+
+	if (outcome == OUTCOME_INTERRUPTED && run->stop.why) {
+		outcome = run->stop.outcome;
+		set_text(&run->record.detail, run->stop.why);
+	}
+	if ((outcome == OUTCOME_FAILED || outcome == OUTCOME_TIMEOUT) &&
+	    job->def && run->record.attempts <= job->def->retries &&
+	    !run->stop.why && !job->daemon->stopping) {
+		rest(run);
+		return;
+	}
+	finish(run, outcome);
+	start_next(job);
+}
+
+static void recover(void *data, uid_t owner, const char *name,
+		    const struct record *record)
+{
+	struct daemon *daemon = data;
+	struct job *job = job_get(daemon, owner, name);
+	struct run *run = run_new(job, record->due);
+
+	run->record = *record;
+	run->record.detail = NULL;
+	run->record.output = NULL;
+	run_keep_output(run, record->output, record->output_length);
+	enlist(run, RUN_ACTIVE);
+	run->adopted = true;
+	run->attempt = runner_adopt(daemon->runner, record->id, run);
+	job_unref(job);
+}
+
+void runs_recover(struct daemon *daemon)
+{
+	struct ktrigger_error error;
+
+	store_each_running(daemon->store, recover, daemon);
+	if (store_check(daemon->store, &error))
+		die("cannot read %s", error.message);
+	runner_collect(daemon->runner);
+}

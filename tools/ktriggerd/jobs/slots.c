@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Which slots are due, and what becomes of each: overlap and catch-up. */
+#include "../log.h"
+#include "account.h"
+#include "run.h"
+
+/* The most slots of one job that run late, one after another. */
+#define CATCHUP_MAX 100
+#define JOB_RUNS_MAX 1000
+
+/* Missed calendar slots are counted one by one; all jobs share this budget. */
+#define COUNT_BUDGET 1000000
+#define COUNT_MIN 20
+
+/* Debian's cron makes up for every slot of a short jump, and one of a longer. */
+#define CRON_SHORT_JUMP (5 * 60 * SECOND)
+#define CRON_LONG_JUMP (3 * 3600 * SECOND)
+
+/* The slots of one job that are recorded together. */
+struct batch {
+	struct job *job;
+	uint64_t missed; /* since the last that was let run */
+	bool busy; /* an earlier run is not over */
+	bool queued; /* and another waits for it */
+	unsigned int admitted;
+};
+
+static uint64_t slot_after(const struct job *job, uint64_t time)
+{
+	return job_def_next(job->def, job->now.state.origin, time);
+}
+
+/* The last slot before @end, given that the slot @known is before it too. */
+static uint64_t slot_before(const struct job *job, uint64_t known, uint64_t end)
+{
+	for (;;) {
+		uint64_t slot = slot_after(job, known), middle;
+
+		if (!slot || slot >= end)
+			return known;
+		known = slot;
+		middle = known + (end - known) / 2;
+		slot = slot_after(job, middle);
+		if (slot && slot < end)
+			known = slot;
+		else
+			end = middle + 1;
+	}
+}
+
+static void count_slots(const struct job *job, struct record *stretch)
+{
+	uint64_t most = MAX(COUNT_BUDGET / job->daemon->job_count, COUNT_MIN);
+	uint64_t slot = stretch->due;
+
+	if (job->def->every) {
+		stretch->count = (stretch->last - slot) / job->def->every + 1;
+		return;
+	}
+	for (stretch->count = 1; slot < stretch->last && stretch->count < most;
+	     stretch->count++)
+		slot = slot_after(job, slot);
+	stretch->at_least = slot < stretch->last ||
+			    job->def->when == JOB_WHEN_PLUGIN;
+}
+
+/* Returns false if the slot had a record already. */
+static bool add_record(struct run *run)
+{
+	struct job *job = run->job;
+
+	if (!store_add_record(job->daemon->store, job->now.state.id,
+			      &run->record)) {
+		run_free(run);
+		return false;
+	}
+	job->now.state.records++;
+	TAILQ_INSERT_TAIL(&job->daemon->ledger.fresh, run, in_ledger);
+	return true;
+}
+
+/* Why another run may not start or wait, or NULL if it may. */
+static const char *obstacle(const struct batch *batch)
+{
+	const struct job *job = batch->job;
+
+	if (job->run_count + batch->admitted >= JOB_RUNS_MAX)
+		return "too many runs of this job were going";
+	if (job->account->limited &&
+	    job->account->runs + batch->admitted >= USER_RUNS_MAX)
+		return "too many of its owner's runs were going";
+	if (batch->busy && job->def->overlap == JOB_OVERLAP_SKIP)
+		return "the last run was still going";
+	if (batch->queued && job->def->overlap == JOB_OVERLAP_QUEUE)
+		return "the last run was still going, and another was waiting";
+	return NULL;
+}
+
+static struct run *record_slot(struct batch *batch, uint64_t due, bool manual)
+{
+	struct job *job = batch->job;
+	struct run *run = run_new(job, due);
+	const char *why = obstacle(batch);
+
+	run->record.manual = manual;
+	run->missed = batch->missed;
+	run->replaces = batch->busy && job->def->overlap == JOB_OVERLAP_REPLACE;
+	if (job->now.state.paused && !manual) {
+		run->record.outcome = OUTCOME_PAUSED;
+	} else if (why) {
+		run->record.outcome = OUTCOME_OVERLAP;
+		set_text(&run->record.detail, why);
+	}
+	if (!add_record(run)) {
+		log_debug("%s: a slot that came again is passed over",
+			  job->name);
+		return NULL;
+	}
+	if (run->record.outcome == OUTCOME_RUNNING) {
+		batch->missed = 0;
+		batch->queued = batch->busy;
+		batch->admitted++;
+	}
+	return run;
+}
+
+static void record_missed(struct batch *batch, uint64_t first, uint64_t last,
+			  const char *why)
+{
+	struct job *job = batch->job;
+	struct run *run;
+
+	/* After a step back and forth, it starts with slots that did run. */
+	for (int i = 0;
+	     i < JOB_RUNS_MAX &&
+	     store_has_slot(job->daemon->store, job->now.state.id, first);
+	     i++) {
+		if (first == last)
+			return;
+		first = slot_after(job, first);
+	}
+
+	run = run_new(job, first);
+	run->record.outcome = OUTCOME_MISSED;
+	run->record.last = last;
+	set_text(&run->record.detail, why);
+	count_slots(job, &run->record);
+	batch->missed += run->record.count;
+	add_record(run);
+}
+
+/*
+ * Account for the slots up to @end. The last @most of them that are not before
+ * @oldest get their chance to run, and the others are missed because of @why.
+ */
+static void record_stretch(struct batch *batch, uint64_t end, unsigned int most,
+			   uint64_t oldest, const char *why)
+{
+	struct job *job = batch->job;
+	uint64_t first = job->now.next, last = slot_before(job, first, end + 1);
+	uint64_t slots[CATCHUP_MAX], slot = last;
+	unsigned int count = 0;
+
+	while (slot && slot >= oldest && count < most) {
+		slots[count++] = slot;
+		slot = slot > first ? slot_before(job, first, slot) : 0;
+	}
+	if (slot)
+		record_missed(batch, first, slot, why);
+	while (count)
+		record_slot(batch, slots[--count], false);
+
+	job->now.state.accounted = job->def->when == JOB_WHEN_PLUGIN && slot ?
+					   end :
+					   last;
+	job->now.next = slot_after(job, last);
+}
+
+static unsigned int slots_to_catch_up(const struct job *job)
+{
+	uint64_t jump = job->def->crontab ? job->gap.jump : 0;
+
+	if (job->now.state.paused)
+		return 0;
+	if (job->def->catchup == JOB_CATCHUP_ALL ||
+	    (jump && jump <= CRON_SHORT_JUMP))
+		return CATCHUP_MAX;
+	return job->def->catchup == JOB_CATCHUP_ONCE ||
+	       (jump && jump < CRON_LONG_JUMP);
+}
+
+static void record_gap(struct batch *batch, uint64_t now)
+{
+	const struct job *job = batch->job;
+	uint64_t within = job->def->catchup_within;
+	uint64_t oldest = within && within < now ? now - within : 0;
+
+	/* Only a slot at a past time that was given can predate the job. */
+	if (job->def->when == JOB_WHEN_AT)
+		oldest = MAX(oldest, job->now.state.origin);
+	record_stretch(batch, MIN(job->gap.end, now) - job->jitter,
+		       slots_to_catch_up(job), oldest, job->gap.why);
+}
+
+static bool slot_due_by(const struct job *job, uint64_t time)
+{
+	return job->now.next && job->now.next + job->jitter <= time;
+}
+
+static bool boot_due(const struct job *job)
+{
+	return job->def->when == JOB_WHEN_REBOOT && job->def->enabled &&
+	       job->now.state.boot != job->daemon->boot;
+}
+
+bool slots_due(const struct job *job, uint64_t now)
+{
+	return job->def && !job->removing && !job->daemon->stopping &&
+	       (job->asked || boot_due(job) || slot_due_by(job, now));
+}
+
+void slots_record(struct job *job, uint64_t now)
+{
+	const struct run *newest = TAILQ_LAST(&job->runs, run_list);
+	struct batch batch = {
+		.job = job,
+		.busy = newest,
+		.queued = newest && newest->state == RUN_WAITING,
+	};
+
+	if (boot_due(job)) {
+		job->now.state.boot = job->daemon->boot;
+		record_slot(&batch, now, false);
+	}
+	if (slot_due_by(job, MIN(job->gap.end, now)))
+		record_gap(&batch, now);
+	if (slot_due_by(job, now))
+		record_stretch(&batch, now - job->jitter, CATCHUP_MAX, 0,
+			       "ktriggerd fell too far behind");
+
+	if (job->asked) {
+		const struct run *run;
+
+		batch.busy |= batch.admitted > 0;
+		run = record_slot(&batch, now, true);
+		if (run)
+			*job->asked = (struct request_to_run){
+				run->record.id, run->record.outcome
+			};
+	}
+}

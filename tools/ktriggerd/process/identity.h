@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Becoming a job's user. Looking one up can wait on the network, so the daemon
+ * leaves that to its children.
+ */
+#ifndef KTRIGGERD_IDENTITY_H
+#define KTRIGGERD_IDENTITY_H
+
+#include <ktrigger/error.h>
+#include <sys/types.h>
+
+struct identity {
+	uid_t uid;
+	gid_t gid;
+	char *name;
+	char *home;
+};
+
+/*
+ * Look up @user, or @owner if that is NULL. Fails with -ENOENT, or with -EPERM
+ * if the owner may not run jobs as that user.
+ */
+int identity_find(struct identity *identity, uid_t owner, const char *user,
+		  struct ktrigger_error *error);
+
+/* Load the name service's modules now, so that children need not each do so. */
+void identity_prepare(void);
+
+/* Take on the user's groups and ids for good. */
+int identity_assume(const struct identity *identity);
+
+#endif /* KTRIGGERD_IDENTITY_H */

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Mailing a command's output, as cron does. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../base.h"
+#include "../log.h"
+#include "fail.h"
+#include "keeper.h"
+
+#define SENDMAIL "/usr/sbin/sendmail"
+
+/* Mail servers commonly refuse messages of 10 MB. */
+#define MAIL_MAX (8 << 20)
+
+static void write_headers(int fd, const struct launch *launch,
+			  const struct identity *user)
+{
+	char host[HOST_NAME_MAX + 1] = "";
+	struct ktrigger_error subject;
+
+	/* This keeps the subject to one line of bounded length. */
+	gethostname(host, sizeof(host) - 1);
+	kt_fail(&subject, 0, "Cron <%s@%s> %s", user->name, host,
+		launch->title);
+	dprintf(fd,
+		"From: %s (Cron Daemon)\n"
+		"To: %s\n"
+		"Subject: %s\n"
+		"MIME-Version: 1.0\n"
+		"Content-Type: text/plain; charset=UTF-8\n"
+		"Content-Transfer-Encoding: 8bit\n"
+		"Auto-Submitted: auto-generated\n\n",
+		launch->mail_from ?: "root", launch->mail_to, subject.message);
+}
+
+void mail_add(struct mail *mail, const struct launch *launch,
+	      const struct identity *user, const char *bytes, size_t length)
+{
+	if (!launch->mail_to)
+		return;
+	if (!mail->length) {
+		mail->fd = memfd_create("mail", MFD_CLOEXEC);
+		write_headers(mail->fd, launch, user);
+	}
+	if (mail->length < MAIL_MAX &&
+	    write(mail->fd, bytes, MIN(length, MAIL_MAX - mail->length)) < 0)
+		log_error("cannot keep the output of %s for mail: %m",
+			  launch->title);
+	mail->length += length;
+}
+
+void mail_send(struct mail *mail, const struct launch *launch,
+	       const struct identity *user)
+{
+	const char *argv[] = {
+		getenv("KTRIGGER_SENDMAIL") ?: SENDMAIL,
+		"-FCronDaemon",
+		"-i",
+		"-B8BITMIME",
+		"-oem",
+		launch->mail_to,
+		NULL,
+	};
+	int status;
+	pid_t pid;
+
+	if (!mail->length)
+		return;
+	if (access(argv[0], X_OK)) {
+		log_warning("cannot mail the output of %s: %s: %m",
+			    launch->title, argv[0]);
+		return;
+	}
+	if (mail->length > MAIL_MAX)
+		dprintf(mail->fd, "\n[%zu more bytes were left out]\n",
+			mail->length - MAIL_MAX);
+	lseek(mail->fd, 0, SEEK_SET);
+
+	/* The launcher's standard output is /dev/null. */
+	pid = command_start(launch, user, argv, mail->fd, STDOUT_FILENO);
+	if (pid < 0 || waitpid(pid, &status, 0) < 0 || status)
+		log_warning("%s did not take the output of %s", argv[0],
+			    launch->title);
+}

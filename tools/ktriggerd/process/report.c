@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* How a keeper tells the daemon, this one or a later one, what happened. */
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "../base.h"
+#include "../log.h"
+#include "keeper.h"
+
+bool report_send(const struct run_folder *folder, const struct report *report)
+{
+	struct sockaddr_un address = report_address(folder->fd);
+	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	ssize_t sent;
+
+	if (fd < 0)
+		return false;
+	sent = sendto(fd, report, REPORT_HEADER_SIZE + report->length, 0,
+		      (struct sockaddr *)&address, sizeof(address));
+	close(fd);
+	return sent > 0;
+}
+
+void report_end(const struct run_folder *folder, struct report *report)
+{
+	char name[REPORT_NAME_SIZE];
+	int fd;
+
+	report->ended = read_clock(CLOCK_REALTIME);
+	if (report_send(folder, report))
+		return;
+
+	fd = openat(folder->fd, report_name(name, report->run),
+		    O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	if (fd < 0 ||
+	    write(fd, report, REPORT_HEADER_SIZE + report->length) < 0)
+		log_error("cannot keep the outcome of run %s: %m", name);
+	if (fd >= 0)
+		close(fd);
+
+	/* A daemon that has just started may have looked too early. */
+	if (report_send(folder, report))
+		unlinkat(folder->fd, name, 0);
+}
+
+void report_refusal(const struct run_folder *folder, struct report *report,
+		    const char *why, int error)
+{
+	report->kind = REPORT_REFUSED;
+	snprintf(report->output, sizeof(report->output), "%s%s%s", why,
+		 error ? ": " : "", error ? strerror(error) : "");
+	report->length = strlen(report->output);
+	report_end(folder, report);
+}
+
+void report_output(struct report *report, const char *bytes, size_t length)
+{
+	size_t taken = MIN(length, OUTPUT_KEPT);
+	size_t kept = MIN(report->length, OUTPUT_KEPT - taken);
+
+	memmove(report->output, report->output + report->length - kept, kept);
+	memcpy(report->output + kept, bytes + length - taken, taken);
+	report->length = kept + taken;
+}
