@@ -3,7 +3,8 @@
 
 packages += libjansson-dev libkmod-dev libsmartcols-dev
 
-ktrigctl-sources := *.c
+ktrigctl-sources := *.c ../../lib/client/*.c
 ktrigctl-uses := jansson libkmod smartcols
 
 $(call program,ktrigctl,$(ktrigctl-sources),$(ktrigctl-uses))
+$(call uses,job*.c,-Wno-unused-parameter)
