@@ -13,6 +13,7 @@ HEADING("Named schedules, kept in the kernel")
 
 HEADING("Calendars and job files")
 COMMAND(next)
+COMMAND(check)
 
 HEADING("Jobs, run by ktriggerd")
 COMMAND(job_list)

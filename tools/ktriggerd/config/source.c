@@ -82,14 +82,23 @@ void file_notice(struct source *source, unsigned int line, const char *format,
 }
 
 /* Returns the size, which is past JOB_FILE_MAX if there is more, or -1. */
-static ssize_t read_all(int fd, char *text)
+static ssize_t read_all(int fd, char **text)
 {
-	ssize_t size = 0, got;
+	ssize_t size = 0, room = 0, got = 1;
 
-	do {
-		got = read(fd, text + size, JOB_FILE_MAX + 1 - size);
+	while (got > 0 && size <= JOB_FILE_MAX) {
+		if (size == room) {
+			char *grown;
+
+			room = 4 * room + 4096;
+			grown = realloc(*text, room);
+			if (!grown)
+				return -1;
+			*text = grown;
+		}
+		got = read(fd, *text + size, room - size);
 		size += got;
-	} while (got > 0 && size <= JOB_FILE_MAX);
+	}
 	return got < 0 ? -1 : size;
 }
 
@@ -104,17 +113,10 @@ static unsigned int line_of(const char *text, const char *place)
 
 char *source_load(struct source *source, int fd)
 {
-	/* Only the pages that the file fills are ever touched. */
-	char *text = malloc(JOB_FILE_MAX + 1);
-	const char *nul;
-	ssize_t size;
+	char *text = NULL;
+	ssize_t size = read_all(fd, &text);
+	const char *nul = size > 0 ? memchr(text, '\0', size) : NULL;
 
-	if (!text) {
-		source->out_of_memory = true;
-		return NULL;
-	}
-	size = read_all(fd, text);
-	nul = size > 0 ? memchr(text, '\0', size) : NULL;
 	if (size < 0) {
 		file_error(source, 0, "cannot read it: %s", strerror(errno));
 	} else if (size > JOB_FILE_MAX) {
