@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The core on its own, with the time passed in.
+
+$(call host-test,model.c effort.c,asan,rig.c)
