@@ -83,9 +83,10 @@ int ktrigger_notifier_unlisten(struct ktrigger_notifier *notifier, uint64_t id,
 /*
  * Stop withholds notifications, while their schedules go on. After start, each
  * that fell due meanwhile is delivered once, with a count of the times missed.
+ * Start fails only as adding a trigger can, and then changes nothing.
  */
 void ktrigger_notifier_stop(struct ktrigger_notifier *notifier);
-void ktrigger_notifier_start(struct ktrigger_notifier *notifier);
+int ktrigger_notifier_start(struct ktrigger_notifier *notifier);
 
 #ifdef __cplusplus
 }

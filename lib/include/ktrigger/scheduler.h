@@ -105,7 +105,7 @@ typedef void ktrigger_action_fn(const struct ktrigger_event *event);
  * @scope: the scope that the trigger and its work belong to
  * @skip_overlap: skip a firing while the last one's work is queued or running
  * @refused: told of a firing that was skipped (-EBUSY), or that the pool
- *	refused (-EAGAIN when full, -ESHUTDOWN when destroyed). Without it, a
+ *	refused (-EAGAIN when full, -ESHUTDOWN, -ENOMEM). Without it, a
  *	trigger that has no work in the pool is queued even past the limit.
  * @done: called once, when the trigger has ended or was cancelled and none of
  *	its callbacks is running: the place to free @data. It runs on whichever
