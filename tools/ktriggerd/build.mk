@@ -6,7 +6,5 @@ packages += libjansson-dev libsqlite3-dev libsystemd-dev
 ktriggerd-sources := *.c */*.c */*/*.c ../../lib/client/*.c
 ktriggerd-uses := inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter
 
-ifneq ($(wildcard $(here)/plugin/host.c),)
 $(call program,ktriggerd,$(ktriggerd-sources),$(ktriggerd-uses))
 $(call binary,selftests/daemon/ktriggerd,$(ktriggerd-sources),$(ktriggerd-uses),asan)
-endif

@@ -34,7 +34,7 @@ struct plugin_host_events {
 };
 
 /* SIGCHLD must be blocked. @folder and @events must outlive the host. */
-int plugin_host_start(struct plugin_host **host, sd_event *loop,
+int plugin_host_start(struct plugin_host **result, sd_event *loop,
 		      const struct job_def *def, const char *folder,
 		      const struct plugin_host_events *events, void *data,
 		      struct ktrigger_error *error);

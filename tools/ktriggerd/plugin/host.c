@@ -1,0 +1,325 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The daemon's side of a job's plugins. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "../base.h"
+#include "../log.h"
+#include "fail.h"
+#include "host.h"
+#include "link.h"
+
+#define LOG_LINES_A_MINUTE 600
+
+/* Tells one build of a plugin from the next. All zeros: there is none. */
+struct build {
+	uint64_t device, inode, seconds, nanoseconds;
+};
+
+struct plugin_host {
+	const struct plugin_host_events *events;
+	void *data;
+	struct job_def *def;
+	const char *folder;
+	struct link *link;
+	struct build builds[ROLE_COUNT];
+	char *statuses[ROLE_COUNT];
+
+	unsigned int
+		unanswered; /* the start, and questions about the schedule */
+	uint64_t asked_after;
+	bool stopping;
+
+	uint64_t log_minute;
+	unsigned int log_lines;
+};
+
+static const char *plugin_name(const struct job_def *def, enum role role)
+{
+	return role == ROLE_ACTION ? def->action_plugin : def->schedule_plugin;
+}
+
+/* *@path stays NULL if the job has no plugin in this role. */
+static int find_build(const struct plugin_host *host, enum role role,
+		      char **path, struct build *build,
+		      struct ktrigger_error *error)
+{
+	const char *name = plugin_name(host->def, role);
+	struct stat status;
+	int err;
+
+	*path = NULL;
+	*build = (struct build){};
+	if (!name)
+		return 0;
+	err = job_plugin_find(path, host->def, name, host->folder, error);
+	if (!err && !stat(*path, &status))
+		*build = (struct build){ status.st_dev, status.st_ino,
+					 status.st_ctim.tv_sec,
+					 status.st_ctim.tv_nsec };
+	return err;
+}
+
+bool plugin_host_outdated(const struct plugin_host *host)
+{
+	struct build builds[ROLE_COUNT];
+	enum role role;
+	char *path;
+
+	for (role = 0; role < ROLE_COUNT; role++) {
+		find_build(host, role, &path, &builds[role], NULL);
+		free(path);
+	}
+	return memcmp(builds, host->builds, sizeof(builds)) != 0;
+}
+
+static void await_answer(struct plugin_host *host)
+{
+	if (host->stopping)
+		return;
+	if (host->unanswered)
+		link_kill_after(
+			host->link, LINK_PATIENCE_SECONDS * SECOND,
+			"it hung while starting, or while asked for its next time");
+	else
+		link_spare(host->link);
+}
+
+static void ask(struct plugin_host *host, struct wire_header question)
+{
+	link_send(host->link, question, NULL);
+	if (!host->unanswered++)
+		await_answer(host);
+}
+
+/* Whether that was the answer to the last question. */
+static bool answered(struct plugin_host *host)
+{
+	if (!host->unanswered)
+		return false;
+	host->unanswered--;
+	await_answer(host);
+	return !host->unanswered;
+}
+
+static void on_next(struct plugin_host *host, uint64_t due)
+{
+	if (!answered(host) || host->stopping)
+		return;
+	if (due && (due <= host->asked_after || due > INT64_MAX))
+		link_kill_after(
+			host->link, 0,
+			"its next time was not later than the one it was given, or was past 2262");
+	else
+		host->events->next(host->data, due);
+}
+
+static void on_done(struct plugin_host *host, int64_t run, const char *failure)
+{
+	char *output;
+
+	if (*failure)
+		link_note(host->link, failure);
+	output = link_take_output(host->link);
+	host->events->done(host->data, run, !*failure, output);
+	free(output);
+}
+
+static void on_log(struct plugin_host *host, int64_t level, const char *text)
+{
+	uint64_t minute = read_clock(CLOCK_BOOTTIME) / (60 * SECOND);
+
+	if (level < LOG_DEBUG)
+		link_note(host->link, text);
+	if (minute != host->log_minute)
+		host->log_lines = 0;
+	host->log_minute = minute;
+	if (host->log_lines > LOG_LINES_A_MINUTE)
+		return;
+	if (host->log_lines++ == LOG_LINES_A_MINUTE)
+		log_warning(
+			"%s: its plugin logs too much; the rest of this minute's lines are dropped",
+			host->def->name);
+	else
+		log_at((int)MIN(MAX(level, LOG_ERR), LOG_DEBUG), "%s: %.512s",
+		       host->def->name, text);
+}
+
+static void on_status(struct plugin_host *host, int64_t role, const char *text)
+{
+	struct ktrigger_error safe;
+
+	kt_fail(&safe, 0, "%s", text);
+	set_text(&host->statuses[role == ROLE_ACTION], safe.message);
+}
+
+static void on_message(void *data, const struct wire_header *header,
+		       const char *text)
+{
+	struct plugin_host *host = data;
+
+	if (header->type == WIRE_STARTED)
+		answered(host);
+	else if (header->type == WIRE_NEXT && host->def->schedule_plugin)
+		on_next(host, header->time);
+	else if (header->type == WIRE_DONE && host->def->action_plugin)
+		on_done(host, header->number, text);
+	else if (header->type == WIRE_LOG)
+		on_log(host, header->number, text);
+	else if (header->type == WIRE_STATUS)
+		on_status(host, header->number, text);
+}
+
+/* Say why, and what it last printed, which may be an assertion's message. */
+static void on_ended(void *data, const char *why)
+{
+	struct plugin_host *host = data;
+	char *output = link_take_output(host->link);
+	size_t length = strlen(output);
+	struct ktrigger_error safe;
+	const char *last;
+
+	if (length && output[length - 1] == '\n')
+		output[length - 1] = '\0';
+	last = strrchr(output, '\n');
+	last = last ? last + 1 : output;
+	kt_fail(&safe, 0, "%s%s%s", why, *last ? "; it last said: " : "", last);
+	free(output);
+
+	link_close(host->link);
+	host->link = NULL;
+	host->events->died(host->data, safe.message);
+}
+
+static void tell(struct plugin_host *host, enum wire_type type, enum role role,
+		 const char *text)
+{
+	link_send(host->link,
+		  (struct wire_header){ .type = type, .number = role }, text);
+}
+
+static void tell_parameter(struct plugin_host *host, enum role role,
+			   const char *key, const char *value)
+{
+	char *setting;
+
+	if (!key)
+		return;
+	setting = format_text("%s=%s", key, value);
+	tell(host, WIRE_PARAMETER, role, setting);
+	free(setting);
+}
+
+static void describe_job(struct plugin_host *host, char *const *paths)
+{
+	const struct job_def *def = host->def;
+	char **variables = need(job_def_environment(def, NULL));
+	const char *zone = job_def_get(def, "zone");
+	size_t i;
+
+	tell(host, WIRE_NAME, 0, def->name);
+	if (zone)
+		tell(host, WIRE_ZONE, 0, zone);
+	for (i = 0; variables[i]; i++)
+		tell(host, WIRE_VARIABLE, 0, variables[i]);
+	free(variables);
+
+	for (i = 0; i < ROLE_COUNT; i++)
+		if (paths[i])
+			tell(host, WIRE_PLUGIN, i, paths[i]);
+	for (i = 0; i < def->pair_count; i++) {
+		const struct job_pair *pair = &def->pairs[i];
+
+		tell_parameter(host, ROLE_SCHEDULE,
+			       job_schedule_parameter(pair), pair->value);
+		tell_parameter(host, ROLE_ACTION, job_action_parameter(pair),
+			       pair->value);
+	}
+	ask(host, (struct wire_header){ .type = WIRE_START });
+}
+
+int plugin_host_start(struct plugin_host **result, sd_event *loop,
+		      const struct job_def *def, const char *folder,
+		      const struct plugin_host_events *events, void *data,
+		      struct ktrigger_error *error)
+{
+	static const struct link_events link_events = { on_message, on_ended };
+	struct plugin_host *host = need(calloc(1, sizeof(*host)));
+	char *paths[ROLE_COUNT] = {};
+	enum role role;
+	int err = 0;
+
+	host->events = events;
+	host->data = data;
+	host->def = job_def_ref((struct job_def *)def);
+	host->folder = folder;
+	for (role = 0; !err && role < ROLE_COUNT; role++)
+		err = find_build(host, role, &paths[role], &host->builds[role],
+				 error);
+	if (!err)
+		err = link_open(&host->link, loop, def->owner ?: geteuid(),
+				def->user, &link_events, host, error);
+	if (err) {
+		plugin_host_free(host);
+	} else {
+		describe_job(host, paths);
+		*result = host;
+	}
+	for (role = 0; role < ROLE_COUNT; role++)
+		free(paths[role]);
+	return err;
+}
+
+void plugin_host_next(struct plugin_host *host, uint64_t after)
+{
+	if (!host->link)
+		return;
+	host->asked_after = after;
+	ask(host, (struct wire_header){ .type = WIRE_NEXT, .time = after });
+}
+
+void plugin_host_run(struct plugin_host *host, int64_t run, uint64_t due,
+		     uint64_t missed)
+{
+	const struct wire_header request = {
+		.type = WIRE_RUN,
+		.number = run,
+		.time = due,
+		.missed = missed,
+	};
+
+	if (host->link)
+		link_send(host->link, request, NULL);
+}
+
+const char *plugin_host_status(const struct plugin_host *host)
+{
+	return host->statuses[ROLE_ACTION]	     ?:
+		       host->statuses[ROLE_SCHEDULE] ?:
+						       "";
+}
+
+void plugin_host_stop(struct plugin_host *host, uint64_t grace)
+{
+	if (!host->link || host->stopping)
+		return;
+	host->stopping = true;
+	tell(host, WIRE_STOP, 0, NULL);
+	link_kill_after(host->link, grace,
+			"it did not stop when asked, and was killed");
+}
+
+void plugin_host_free(struct plugin_host *host)
+{
+	if (!host)
+		return;
+	if (host->link)
+		link_close(host->link);
+	job_def_unref(host->def);
+	free(host->statuses[ROLE_SCHEDULE]);
+	free(host->statuses[ROLE_ACTION]);
+	free(host);
+}
