@@ -20,7 +20,7 @@ record = $(if $(call same,$(strip $(file <build/records/$1)),$(strip : $2)),, \
 
 # What kbuild leaves beside the sources when it builds in place.
 kbuild-products := *.ko *.o *.o.d *.mod *.mod.c .*.cmd Module.symvers \
-	modules.order
+	modules.order ktrigger-probes.h
 
 # $(call sources-in,PATHS): every file there that kbuild did not make.
 sources-in = $(sort $(shell find $1 -type f $(kbuild-products:%=-not -name '%')))

@@ -16,18 +16,19 @@ module:
 
 all: $(if $(wildcard $(KDIR)/Makefile),module)
 
-module-sources := $(call sources-in,$(wildcard Kbuild) module uapi)
+module-sources := $(call sources-in,Kbuild module uapi)
 module-list := $(call record,module-sources,$(module-sources))
 
 # $(call kbuild-in,FOLDER,KERNEL): kbuild writes beside its sources, so each
-# build gets a folder of links to them.
+# build gets a folder of links to them. BTF would need the kernel's own.
 kbuild-in = mkdir -p $(addprefix $1/,$(sort $(dir $(module-sources)))) && \
 	find $1 -type l -delete && \
 	for f in $(module-sources); do ln -s $(CURDIR)/$$f $1/$$f; done && \
-	$(kbuild) -C build/guest/$2/build M=$(abspath $1)
+	$(kbuild) -C build/guest/$2/build M=$(abspath $1) \
+		CONFIG_DEBUG_INFO_BTF_MODULES=
 
 # $(call guest,KERNELS): what tools/vm/run needs to boot them with the module.
-guest = $(1:%=build/guest/%/$(if $(wildcard Kbuild),ktrigger.ko,linked))
+guest = $(1:%=build/guest/%/ktrigger.ko)
 
 # $(call kernel-rules,NAME,FOLDER,KIND,ARGUMENTS,PREREQUISITES)
 define kernel-rules

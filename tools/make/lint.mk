@@ -50,7 +50,7 @@ unless-fine = output=$$($1 2>&1) || { printf '%s\n' "$$output" >&2; exit 1; }
 format: | $(ready)
 	@$(if $(c-files),clang-format -i $(c-files))
 
-lint: $(if $(and $(wildcard Kbuild),$(filter module/% uapi/%,$(c-files))), \
+lint: $(if $(filter module/% uapi/%,$(c-files)), \
 		$(KERNELS:%=build/lint/module-%.sparse)) \
 	$(user-sources:%=build/lint/%.tidy) $(c-files:%=build/lint/%.style) \
 	$(shell-files:%=build/lint/%.shell)
