@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Reading a command's options and operands, and saying how it is used. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +89,13 @@ void no_options(struct call *call)
 	next_option(call, options);
 }
 
+void keep_once(const char **value, const struct call *call, const char *name)
+{
+	if (*value)
+		bad_usage(call, "--%s is given twice", name);
+	*value = optarg;
+}
+
 char **take_command_line(struct call *call)
 {
 	char **line = call->argv + optind;
@@ -118,16 +124,28 @@ void expect_operands(struct call *call, const char *names)
 			  call->operands[expected]);
 }
 
+bool read_number(const char *text, uint64_t *number)
+{
+	uint64_t value = 0;
+
+	/* strtoull() would take a sign and blanks, and thrice the time. */
+	do {
+		unsigned int digit = *text - '0';
+
+		if (digit > 9 || __builtin_mul_overflow(value, 10, &value) ||
+		    __builtin_add_overflow(value, digit, &value))
+			return false;
+	} while (*++text);
+	*number = value;
+	return true;
+}
+
 uint64_t parse_number(const char *what, const char *text, uint64_t least,
 		      uint64_t most)
 {
 	uint64_t number;
-	char *end;
 
-	errno = 0;
-	number = strtoull(text, &end, 10);
-	if (*text < '0' || *text > '9' || *end || errno || number < least ||
-	    number > most)
+	if (!read_number(text, &number) || number < least || number > most)
 		bad_value("%s: '%s' is not a whole number from %" PRIu64
 			  " to %" PRIu64,
 			  what, text, least, most);

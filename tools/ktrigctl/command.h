@@ -93,6 +93,12 @@ char **take_command_line(struct call *call);
  */
 void expect_operands(struct call *call, const char *names);
 
+/* Keep the value of the option @name, which may be given only once. */
+void keep_once(const char **value, const struct call *call, const char *name);
+
+/* Read a number that is nothing but decimal digits, if it fits. */
+bool read_number(const char *text, uint64_t *number);
+
 /* Read a decimal number, or exit with a message about @what. */
 uint64_t parse_number(const char *what, const char *text, uint64_t least,
 		      uint64_t most);

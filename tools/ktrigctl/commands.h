@@ -6,10 +6,24 @@
 
 /* clang-format off */
 HEADING("The module")
+COMMAND(load)
+COMMAND(unload)
+COMMAND(status)
 
 HEADING("In the foreground, with or without the module")
+COMMAND(wait)
+COMMAND(run)
 
 HEADING("Named schedules, kept in the kernel")
+COMMAND(create)
+COMMAND(destroy)
+COMMAND(pause)
+COMMAND(resume)
+COMMAND(add)
+COMMAND(move)
+COMMAND(cancel)
+COMMAND(list)
+COMMAND(watch)
 
 HEADING("Calendars and job files")
 COMMAND(next)

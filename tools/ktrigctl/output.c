@@ -18,6 +18,24 @@ void *must(void *allocated)
 	return allocated;
 }
 
+char *vformatted(const char *format, va_list arguments)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *formatted(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	text = vformatted(format, arguments);
+	va_end(arguments);
+	return text;
+}
+
 char *safe_text(const char *text)
 {
 	size_t left = strlen(text);
@@ -60,11 +78,9 @@ const char *colour(FILE *stream, enum colour which)
 
 void vreport(const char *format, va_list arguments)
 {
-	char *message, *safe;
+	char *message = vformatted(format, arguments);
+	char *safe = safe_text(message);
 
-	if (vasprintf(&message, format, arguments) < 0)
-		message = NULL;
-	safe = safe_text(must(message));
 	/* Where both streams go to one place, keep them in order. */
 	fflush(stdout);
 	fprintf(stderr, "%sktrigctl:%s %s\n", colour(stderr, BOLD),
@@ -102,10 +118,36 @@ void bad_value(const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
+void fail_with(const struct ktrigger_error *error)
+{
+	if (error->code == -EINVAL || error->code == -ERANGE)
+		bad_value("%s", error->message);
+	fail("%s", error->message);
+}
+
+void print_field(const char *label, const char *format, ...)
+{
+	va_list arguments;
+	char *value, *safe;
+
+	va_start(arguments, format);
+	value = vformatted(format, arguments);
+	va_end(arguments);
+	safe = safe_text(value);
+	printf("%s%-9s%s %s\n", colour(stdout, BOLD), label,
+	       colour(stdout, PLAIN), safe);
+	free(safe);
+	free(value);
+}
+
 json_t *json_text(const char *text)
 {
-	json_t *string = text ? json_string(text) : json_null();
+	json_t *string;
 
+	if (!text)
+		return json_null();
+
+	string = json_string(text);
 	if (!string) {
 		char *safe = safe_text(text);
 

@@ -4,6 +4,7 @@
 #define KTRIGCTL_OUTPUT_H
 
 #include <jansson.h>
+#include <ktrigger/error.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,8 +24,16 @@ _Noreturn void fail(const char *format, ...)
 _Noreturn void bad_value(const char *format, ...)
 	__attribute__((format(printf, 1, 2)));
 
+/* Exit with the library's message: by bad_value() if a value is at fault. */
+_Noreturn void fail_with(const struct ktrigger_error *error);
+
 /* Return what was just allocated, or exit if it is NULL. */
 void *must(void *allocated) __attribute__((returns_nonnull));
+
+/* As sprintf(), into a string that is to be freed. */
+char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *vformatted(const char *format, va_list arguments)
+	__attribute__((format(printf, 1, 0)));
 
 /* A copy of @text, to be freed, with whatever is not printable as \xNN. */
 char *safe_text(const char *text);
@@ -41,6 +50,10 @@ enum colour {
 
 /* The escape sequence, or "" unless @stream is a terminal that wants colour. */
 const char *colour(FILE *stream, enum colour which);
+
+/* Print a line of "label value", with the value made safe for a terminal. */
+void print_field(const char *label, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
 
 /* A JSON string, escaped as by safe_text() if it is not UTF-8; or null. */
 json_t *json_text(const char *text);

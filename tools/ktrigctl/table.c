@@ -55,13 +55,12 @@ void table_cell(struct libscols_table *table, const char *format, ...)
 	char *text;
 
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		text = NULL;
+	text = vformatted(format, arguments);
 	va_end(arguments);
 
 	if (!row || filled_cells(row) == scols_table_get_ncols(table))
 		row = must(scols_table_new_line(table, NULL));
-	scols_line_refer_data(row, filled_cells(row), must(text));
+	scols_line_refer_data(row, filled_cells(row), text);
 }
 
 void table_colour(struct libscols_table *table, enum colour which)

@@ -54,29 +54,27 @@ struct ktrigger_cron *parse_cron(const char *text, struct ktrigger_zone *zone,
 	return cron;
 }
 
-static bool keep(const char **text, const struct call *call, const char *name)
-{
-	if (*text)
-		bad_usage(call, "--%s is given twice", name);
-	*text = optarg;
-	return true;
-}
-
 bool when_option(struct when *when, const struct call *call, int option)
 {
 	switch (option) {
 	case OPTION_IN:
-		return keep(&when->text.in, call, "in");
+		keep_once(&when->text.in, call, "in");
+		return true;
 	case OPTION_AT:
-		return keep(&when->text.at, call, "at");
+		keep_once(&when->text.at, call, "at");
+		return true;
 	case OPTION_EVERY:
-		return keep(&when->text.every, call, "every");
+		keep_once(&when->text.every, call, "every");
+		return true;
 	case OPTION_CRON:
-		return keep(&when->text.cron, call, "cron");
+		keep_once(&when->text.cron, call, "cron");
+		return true;
 	case OPTION_ZONE:
-		return keep(&when->text.zone, call, "zone");
+		keep_once(&when->text.zone, call, "zone");
+		return true;
 	case OPTION_COUNT:
-		return keep(&when->text.count, call, "count");
+		keep_once(&when->text.count, call, "count");
+		return true;
 	default:
 		return false;
 	}

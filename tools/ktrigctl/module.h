@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Where the kernel shows the module. */
+#ifndef KTRIGCTL_MODULE_H
+#define KTRIGCTL_MODULE_H
+
+#include <stdbool.h>
+
+#define MODULE_NAME "ktrigger"
+#define MODULE_FOLDER "/sys/module/" MODULE_NAME
+
+bool module_is_loaded(void);
+
+/* The first line of a small file, to be freed; NULL if it cannot be read. */
+char *read_attribute(const char *path);
+
+/* A libkmod context that leaves the messages to us. */
+struct kmod_ctx *module_context(void);
+
+#endif /* KTRIGCTL_MODULE_H */
