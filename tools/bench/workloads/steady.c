@@ -28,11 +28,11 @@ static void rank_lateness(const uint64_t *due, size_t n,
 static void measure(const struct trial *trial, void *data)
 {
 	size_t n = trial->n;
-	uint64_t opens = now() + 4 * burst_lead(trial);
+	void *self = trial_open(trial, 2 * n);
 	uint32_t *far_timers = sequence(n, n);
 	uint64_t *far = far_deadlines(n);
+	uint64_t opens = now() + burst_lead(trial);
 	uint64_t *due = random_deadlines(n, opens, n * MEAN_GAP);
-	void *self = trial_open(trial, 2 * n);
 	struct steady_result *result = data;
 	int64_t correction;
 	uint64_t start;
@@ -42,6 +42,8 @@ static void measure(const struct trial *trial, void *data)
 	trial_add(trial, self, n, far, n, 0);
 	trial_add(trial, self, 0, due, n, 0);
 	trial->subject->turn(self, false);
+	if (now() > opens)
+		errx(1, "the adds ran past the first deadline");
 
 	start = meter_read(trial);
 	trial_await(trial, self, opens);
