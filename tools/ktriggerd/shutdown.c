@@ -61,4 +61,5 @@ void daemon_stop(struct daemon *daemon)
 						CLOCK_MONOTONIC,
 						PATIENCE / 1000, 0,
 						on_patience_ended, daemon));
+	on_progress(NULL, daemon);
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,8 @@ static _Noreturn void become(const struct launch *launch,
 	err = identity_assume(user);
 	if (err)
 		give_up("become", user->name, -err);
+	/* Unwatched, it could pile up on itself and outrun its timeout. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	closefrom(STDERR_FILENO + 1);
 
 	environ = (char **)launch->envp;
