@@ -25,6 +25,7 @@ static int kt_open(struct inode *inode, struct file *filp)
 	if (filp->f_mode & FMODE_WRITE)
 		file->access |= KTRIGGER_ACCESS_WRITE;
 	mutex_init(&file->lock);
+	init_waitqueue_head(&file->early_pollers);
 
 	filp->private_data = file;
 	filp->f_mode |= FMODE_NOWAIT;
@@ -37,6 +38,7 @@ static int kt_release(struct inode *inode, struct file *filp)
 
 	if (file->schedule) {
 		kt_drop_eventfd(file);
+		kt_stop_relay(file);
 		kt_schedule_put(file->schedule);
 	}
 	mutex_destroy(&file->lock);
@@ -55,6 +57,7 @@ static int bind_file(struct kt_file *file, struct kt_schedule *schedule,
 	file->offset = kt_clock_offset(file, schedule->config.clock);
 	/* Pairs with the acquire in kt_bound(). */
 	smp_store_release(&file->schedule, schedule);
+	kt_start_relay(file);
 	return 0;
 }
 

@@ -25,6 +25,10 @@ struct kt_file {
 	/* While there is an eventfd, the entry is on the schedule's queue. */
 	struct eventfd_ctx *eventfd;
 	wait_queue_entry_t eventfd_entry;
+
+	/* Who began to poll before the bind; the relay passes them its wakes. */
+	wait_queue_head_t early_pollers;
+	wait_queue_entry_t relay;
 };
 
 /* An ioctl's argument, of the size that the caller knows. */
@@ -79,6 +83,8 @@ ssize_t kt_read(struct kiocb *iocb, struct iov_iter *to);
 __poll_t kt_poll(struct file *filp, poll_table *table);
 long kt_ioctl_notify(struct kt_file *file, struct kt_argument argument);
 void kt_drop_eventfd(struct kt_file *file);
+void kt_start_relay(struct kt_file *file);
+void kt_stop_relay(struct kt_file *file);
 
 /* inspect.c */
 long kt_ioctl_get(struct kt_file *file, struct kt_argument argument);

@@ -174,12 +174,43 @@ __poll_t kt_poll(struct file *filp, poll_table *table)
 	struct kt_file *file = filp->private_data;
 	struct kt_schedule *schedule = kt_bound(file, 0);
 
+	if (schedule == ERR_PTR(-ENOTCONN)) {
+		poll_wait(filp, &file->early_pollers, table);
+		/* Pairs with wq_has_sleeper() in kt_start_relay(). */
+		smp_mb();
+		schedule = kt_bound(file, 0);
+	}
 	if (!IS_ERR(schedule))
 		poll_wait(filp, &schedule->wait, table);
 	schedule = readable_schedule(file);
 	if (IS_ERR(schedule))
 		return PTR_ERR(schedule) == -ENODEV ? EPOLLHUP : EPOLLERR;
 	return READ_ONCE(schedule->ready) ? EPOLLIN | EPOLLRDNORM : 0;
+}
+
+static int relay_wake(wait_queue_entry_t *entry, unsigned int mode, int flags,
+		      void *key)
+{
+	struct kt_file *file = container_of(entry, struct kt_file, relay);
+
+	__wake_up(&file->early_pollers, mode, 1, key);
+	return 0;
+}
+
+/* epoll joins a queue only once, and may have done so before the bind. */
+void kt_start_relay(struct kt_file *file)
+{
+	if (!wq_has_sleeper(&file->early_pollers))
+		return;
+	init_waitqueue_func_entry(&file->relay, relay_wake);
+	add_wait_queue(&file->schedule->wait, &file->relay);
+	wake_up_all(&file->early_pollers);
+}
+
+void kt_stop_relay(struct kt_file *file)
+{
+	if (file->relay.func)
+		remove_wait_queue(&file->schedule->wait, &file->relay);
 }
 
 /* Never reached from within an eventfd's own wake-up, which would drop it. */
