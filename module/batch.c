@@ -248,6 +248,9 @@ static __always_inline long edit_batch(struct kt_file *file, enum kt_edit edit,
 		cond_resched();
 	}
 
+	if (unlikely(kt_is_waking(file->schedule)))
+		kt_suspend_follow(file->schedule);
+
 	/* Progress outranks a fault here, or the caller would repeat it. */
 	if (batch.first_error)
 		put_user(batch.first_error, &header->error);

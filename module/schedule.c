@@ -247,8 +247,6 @@ bool kt_schedule_update(struct kt_schedule *schedule, u64 now, u32 handled)
 	}
 	plan = kt_core_plan(&schedule->core, now, handled, schedule->paused);
 	kt_timer_follow(schedule, plan, now);
-	if (unlikely(schedule->suspending))
-		kt_suspend_set_alarm(schedule, now);
 	return plan.fire_at <= now;
 }
 
@@ -261,5 +259,6 @@ int kt_schedule_set_paused(struct kt_schedule *schedule, bool paused)
 	schedule->paused = paused;
 	kt_schedule_update(schedule, kt_now(schedule), 0);
 	kt_unlock(schedule);
+	kt_suspend_follow(schedule);
 	return 0;
 }

@@ -149,6 +149,6 @@ void kt_signal_drop_all(struct kt_schedule *schedule);
 int kt_suspend_check(const struct ktrigger_config *config);
 void kt_suspend_watch(struct kt_schedule *schedule);
 void kt_suspend_unwatch(struct kt_schedule *schedule);
-u64 kt_suspend_set_alarm(struct kt_schedule *schedule, u64 now);
+void kt_suspend_follow(struct kt_schedule *schedule);
 
 #endif /* KT_SCHEDULE_H */

@@ -24,6 +24,22 @@ int kt_suspend_check(const struct ktrigger_config *config)
 	return alarmtimer_get_rtcdev() ? 0 : -EOPNOTSUPP;
 }
 
+/* A trigger that is overdue, and unread, may have further periods ahead. */
+static u64 deadline_after(const struct ktrigger_info *info, u64 now)
+{
+	u64 passed, next;
+
+	if (info->due > now)
+		return info->due;
+	if (!info->period || info->flags & KTRIGGER_IDLE)
+		return KT_NEVER;
+	passed = div64_u64(now - info->due, info->period) + 1;
+	next = info->due + passed * info->period;
+	if ((info->count && passed >= info->count) || next > KT_TIME_MAX)
+		return KT_NEVER;
+	return next;
+}
+
 static u64 first_deadline_after(struct kt_schedule *schedule, u64 now)
 {
 	struct ktrigger_info infos[8];
@@ -34,14 +50,13 @@ static u64 first_deadline_after(struct kt_schedule *schedule, u64 now)
 					 ARRAY_SIZE(infos));
 
 		for (u32 i = 0; i < count; i++)
-			if (infos[i].due > now)
-				first = min(first, infos[i].due);
+			first = min(first, deadline_after(&infos[i], now));
 	}
 	return first;
 }
 
 /* Returns the time that it was set to, or KT_NEVER. */
-u64 kt_suspend_set_alarm(struct kt_schedule *schedule, u64 now)
+static u64 set_alarm(struct kt_schedule *schedule, u64 now)
 {
 	u64 at = KT_NEVER;
 
@@ -53,6 +68,16 @@ u64 kt_suspend_set_alarm(struct kt_schedule *schedule, u64 now)
 	if (at != KT_NEVER)
 		alarm_start(&schedule->alarm, at);
 	return at;
+}
+
+/* Follow edits made on the way down. It visits every trigger: once a call. */
+void kt_suspend_follow(struct kt_schedule *schedule)
+{
+	if (kt_lock(schedule))
+		return;
+	if (schedule->suspending)
+		set_alarm(schedule, kt_now(schedule));
+	kt_unlock(schedule);
 }
 
 static int on_suspend(struct notifier_block *notifier, unsigned long event,
@@ -69,10 +94,10 @@ static int on_suspend(struct notifier_block *notifier, unsigned long event,
 
 	now = kt_now(schedule);
 	schedule->suspending = event == PM_SUSPEND_PREPARE;
-	if (kt_suspend_set_alarm(schedule, now) < now + TOO_SOON_NS) {
+	if (set_alarm(schedule, now) < now + TOO_SOON_NS) {
 		/* Whoever refuses hears of no PM_POST_SUSPEND. */
 		schedule->suspending = false;
-		kt_suspend_set_alarm(schedule, now);
+		set_alarm(schedule, now);
 		error = -EBUSY;
 	}
 	kt_unlock(schedule);
