@@ -66,10 +66,22 @@ static __always_inline u32 clear_results(struct kt_batch *batch,
 	return count;
 }
 
-static void deadline_to_host(u64 *deadline, u32 flags, s64 offset)
+static void deadline_to_host(struct kt_file *file, u64 *deadline, u64 period,
+			     u32 flags)
 {
-	if (!(flags & KTRIGGER_RELATIVE) && *deadline <= KT_TIME_MAX)
-		*deadline = kt_shift_time(*deadline, -offset);
+	u64 behind;
+
+	if (flags & KTRIGGER_RELATIVE || *deadline > KT_TIME_MAX)
+		return;
+	if (!period || (s64)*deadline >= file->offset) {
+		*deadline = kt_shift_time(*deadline, -file->offset);
+		return;
+	}
+	/* Before the host's zero: keep the phase, if it is then still due. */
+	div64_u64_rem(file->offset - *deadline, period, &behind);
+	*deadline = behind ? period - behind : 0;
+	if (*deadline > kt_now(file->schedule))
+		*deadline = 0;
 }
 
 static __always_inline u32 fetch_items(struct kt_batch *batch,
@@ -87,11 +99,15 @@ static __always_inline u32 fetch_items(struct kt_batch *batch,
 
 	for (u32 i = 0; unlikely(offset) && i < count; i++) {
 		if (edit == KT_ADD)
-			deadline_to_host(&scratch->adds[i].deadline,
-					 scratch->adds[i].flags, offset);
+			deadline_to_host(batch->file,
+					 &scratch->adds[i].deadline,
+					 scratch->adds[i].period,
+					 scratch->adds[i].flags);
 		else if (edit == KT_MOVE)
-			deadline_to_host(&scratch->moves[i].deadline,
-					 scratch->moves[i].flags, offset);
+			deadline_to_host(batch->file,
+					 &scratch->moves[i].deadline,
+					 scratch->moves[i].period,
+					 scratch->moves[i].flags);
 	}
 	return count;
 }

@@ -9,7 +9,8 @@
  *
  * Times are nanoseconds on the schedule's clock, from 0 to 2^63 - 1. Triggers
  * fire in the order of their deadlines and never early. Equal deadlines fire
- * in the order in which they were armed.
+ * in the order in which they were armed. In a time namespace, a deadline from
+ * before the host's boot is moved up to it, in whole periods where it can be.
  *
  * Structures have one layout for 32-bit and 64-bit callers, and pointers
  * travel as 64-bit integers. An ioctl's argument may grow at its end; the
