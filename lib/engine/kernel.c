@@ -115,7 +115,7 @@ static const char *create_failure(int code,
 	case -EEXIST:
 		return "it exists already";
 	case -EINVAL:
-		return "bad clock, slack, mode, group or name (waking needs the realtime or boottime clock; a mode is at most 0666; " NAME_RULE
+		return "bad clock, flags, slack, mode, group or name (waking needs the realtime or boottime clock; a mode is at most 0666; " NAME_RULE
 		       ")";
 	case -EPERM:
 		return config->flags & KTRIGGER_SCHEDULE_WAKE ?

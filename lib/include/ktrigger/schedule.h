@@ -30,7 +30,8 @@ struct ktrigger;
  * @KTRIGGER_ENGINE_PROCESS: in this process, on a timerfd. Named, waking and
  *	signalling schedules and ktrigger_notify() are refused with -EOPNOTSUPP.
  *	Having no thread, it sorts ahead inside ktrigger_read(), so its
- *	descriptor can be readable with nothing due.
+ *	descriptor can be readable with nothing due. On TAI, it notices a
+ *	change of the TAI offset only when it next wakes.
  */
 enum ktrigger_engine {
 	KTRIGGER_ENGINE_AUTO,
