@@ -176,7 +176,7 @@ static void report_errors(struct kt_batch *batch, const s32 *errors, u32 count)
 static __always_inline int edit_chunk(struct kt_batch *batch, enum kt_edit edit)
 {
 	struct kt_schedule *schedule = batch->file->schedule;
-	int count = clear_results(batch, edit, min(batch->left, (u32)KT_CHUNK));
+	int count = clear_results(batch, edit, kt_min(batch->left, KT_CHUNK));
 	s32 errors[KT_CHUNK] = {};
 	u32 failed = 0, fetched;
 	u64 now;
