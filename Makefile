@@ -16,6 +16,7 @@ include tools/make/common.mk
 include tools/make/setup.mk
 include tools/make/compile.mk
 include tools/make/kernel.mk
+include tools/make/man.mk
 include tools/make/test.mk
 
 fragments := $(sort $(shell find lib tools selftests -name build.mk))

@@ -4,11 +4,12 @@
 
 packages += clang-format clang-tidy perl shellcheck sparse
 
-FILES ?= module uapi lib tools selftests .ci
+FILES ?= module uapi lib tools selftests docs .ci
 
 ifneq ($(filter format lint,$(MAKECMDGOALS)),)
 $(foreach f,$(FILES),$(if $(wildcard $f),,$(error FILES: there is no $f)))
 all-files := $(call sources-in,$(FILES))
+man-files := $(filter %.scd,$(all-files))
 c-files := $(filter %.c %.h,$(all-files))
 shell-files := $(sort $(filter %.sh,$(all-files)) $(shell awk \
 	'/^.!.*(\/| )(ba|da)?sh( |$$)/ { print FILENAME } { nextfile }' \
@@ -35,6 +36,10 @@ build/lint/%.shell: % $(filter %.sh,$(shell-files)) | $(ready)
 	$(call say,SHELL,$<) shellcheck --external-sources $<
 	@touch $@
 
+build/lint/docs/man/%.scd.man: build/man/% tools/make/check-man
+	$(call say,MAN,$*) tools/make/check-man $<
+	@touch $@
+
 # A clean build of the module is silent, so any word from it is a finding.
 build/lint/module-%.sparse: $(module-sources) $(module-list) \
 		build/guest/%/linked
@@ -53,7 +58,7 @@ format: | $(ready)
 lint: $(if $(filter module/% uapi/%,$(c-files)), \
 		$(KERNELS:%=build/lint/module-%.sparse)) \
 	$(user-sources:%=build/lint/%.tidy) $(c-files:%=build/lint/%.style) \
-	$(shell-files:%=build/lint/%.shell)
+	$(shell-files:%=build/lint/%.shell) $(man-files:%=build/lint/%.man)
 
 # One run should show every finding.
 ifeq ($(MAKECMDGOALS),lint)
