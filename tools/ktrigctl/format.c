@@ -12,8 +12,8 @@
 #define DAY (24 * HOUR)
 
 /* A stream cannot be measured first, so a longer value shifts its line. */
-#define ID_WIDTH 15
-#define COOKIE_WIDTH 10
+#define ID_WIDTH 20
+#define COOKIE_WIDTH 8
 #define LATE_WIDTH 7
 #define DUE_WIDTH(clock) ((clock) == CLOCK_REALTIME ? 30 : 20)
 

@@ -156,6 +156,8 @@ int import_file(const struct call *call, const char *path,
 	named_open(&named, call->operands[0], KTRIGGER_ACCESS_WRITE);
 	named_refuse_signalling(&named);
 	read_trigger_file(&file, path, zone);
+	if (!file.count)
+		report("%s holds no triggers", file.name);
 	code = add_all(&named, &file);
 	if (!code)
 		print_result(&named, &file, call->json);

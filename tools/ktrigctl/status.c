@@ -44,7 +44,8 @@ static void print_limits(const json_t *limits)
 		{ "memory", " (MiB)" },
 	};
 	static const char *const holders[] = { "user", "root", "total" };
-	struct libscols_table *table = table_new("LIMIT,>USER,>ROOT,>TOTAL");
+	struct libscols_table *table =
+		table_new("LIMIT,>EACH USER,>ROOT,>ALL BUT ROOT");
 
 	putchar('\n');
 	for (size_t kind = 0; kind < ARRAY_SIZE(kinds); kind++) {
