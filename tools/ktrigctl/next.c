@@ -132,7 +132,7 @@ static int run_next(struct call *call)
 const struct command next_command = {
 	.name = "next",
 	.usage = "CRON [--zone ZONE] [--from TIME] [--count N] [--utc]",
-	.summary = "show when a cron expression will fire",
+	.summary = "Show when a cron expression will fire",
 	.help = "  --zone ZONE  read the expression in this zone, not the system's\n"
 		"  --from TIME  show firings later than this, not than now\n"
 		"  --count N    show N firings, not 5\n"

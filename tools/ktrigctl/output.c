@@ -60,6 +60,11 @@ char *safe_text(const char *text)
 	return copy;
 }
 
+bool is_screen(FILE *stream)
+{
+	return isatty(fileno(stream)) && strcmp(getenv("TERM") ?: "", "dumb");
+}
+
 const char *colour(FILE *stream, enum colour which)
 {
 	static const char *const sequences[] = {
@@ -69,11 +74,8 @@ const char *colour(FILE *stream, enum colour which)
 		[CYAN] = "\033[36m",
 	};
 	const char *refused = getenv("NO_COLOR") ?: "";
-	const char *terminal = getenv("TERM") ?: "";
 
-	if (*refused || !strcmp(terminal, "dumb") || !isatty(fileno(stream)))
-		return "";
-	return sequences[which];
+	return *refused || !is_screen(stream) ? "" : sequences[which];
 }
 
 void vreport(const char *format, va_list arguments)

@@ -48,6 +48,9 @@ enum colour {
 	CYAN
 };
 
+/* Whether @stream is a terminal that can redraw a line. */
+bool is_screen(FILE *stream);
+
 /* The escape sequence, or "" unless @stream is a terminal that wants colour. */
 const char *colour(FILE *stream, enum colour which);
 

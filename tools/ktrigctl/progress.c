@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Bars, and the line that shows progress. */
 #include <langinfo.h>
-#include <unistd.h>
 
 #include "format.h"
 #include "output.h"
@@ -38,7 +37,7 @@ void show_progress(const char *doing, uint64_t done, uint64_t total)
 {
 	int length;
 
-	if (!done || done % PROGRESS_STEP || !isatty(STDERR_FILENO))
+	if (!done || done % PROGRESS_STEP || !is_screen(stderr))
 		return;
 
 	length = fprintf(stderr, "\r%-10s %10s", doing, grouped(done).text);
