@@ -24,6 +24,7 @@ $(foreach fragment,$(fragments), \
 	$(eval here := $(fragment:/build.mk=))$(eval include $(fragment)))
 
 include tools/make/suite.mk
+-include selftests/coverage/coverage.mk
 include tools/make/lint.mk
 
 clean:
