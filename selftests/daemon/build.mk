@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# ktriggerd, built with sanitizers, as any user.
+
+packages += jq procps socat sqlite3
+
+$(call host-test,crash.sh history.sh policies.sh reload.sh socket.sh)
+$(call needs,build/bin/ktrigctl build/bin/ktriggerd build/$(here)/ktriggerd)

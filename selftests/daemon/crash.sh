@@ -1,0 +1,89 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# kill -9 at random moments: no slot runs twice, and every slot has a record.
+. selftests/daemon/lib.sh
+
+ktriggerd=ktriggerd
+kills=${KILLS:-40}
+seed=${SEED:-1}
+note "seed $seed"
+
+for policy in skip once all; do
+	cat <<EOF
+[job.$policy]
+every = 50ms
+catchup = $policy
+overlap = allow
+command = echo \$KTRIGGER_DUE >>$tmp/$policy.ran
+EOF
+done >"$tmp/jobs/fast.conf"
+cat >"$tmp/jobs/long.conf" <<EOF
+[job.adopted]
+$never
+command = $(blocker adopted); echo still here; exit 7
+[job.unseen]
+$never
+command = $(blocker unseen); echo all alone
+[job.orphan]
+$never
+command = echo \$PPID >$tmp/keeper; $(blocker orphan)
+EOF
+
+start_daemon --history 100000
+for job in adopted unseen orphan; do
+	ktrigctl job run $job
+	eventually lines "$tmp/$job.started" 1
+done
+kill_daemon
+touch "$tmp/unseen.go"
+eventually gone "$(cat "$tmp/unseen.started")"
+
+# shellcheck disable=SC2013 # they are words
+for delay in $(awk -v seed="$seed" -v n="$kills" \
+	'BEGIN { srand(seed); while (n--) printf "%.3f\n", rand() ^ 2 * 0.4 }'); do
+	spawn_daemon --history 100000
+	sleep "$delay"
+	kill_daemon
+done
+is "the database is sound" \
+	"$(sqlite3 "$state/state.db" 'PRAGMA integrity_check')" ok
+
+start_daemon --history 100000
+await "an outcome from while no daemon ran is kept" holds unseen \
+	'map([.outcome, .output]) == [["ok", "all alone\n"]]'
+is "a job that outlived the daemon is running" "$(listed adopted .state)" running
+run ktrigctl job run adopted
+is "and is not started again" "$status" 1
+touch "$tmp/adopted.go"
+await "its outcome is recorded" holds adopted \
+	'.[0] | .exit == 7 and .output == "still here\n"'
+
+kill -KILL "$(cat "$tmp/keeper")"
+await "a run whose keeper is killed is interrupted" has orphan interrupted
+await "and does not go on unwatched" gone "$(cat "$tmp/orphan.started")"
+
+kill -KILL "$(pgrep -P "$daemon" -x ktrigger-launch)"
+ktrigctl job run unseen
+await "a launcher that is killed is replaced" grep -q 'launcher died' "$log"
+ktrigctl job run unseen 2>/dev/null
+await "and jobs go on" has unseen ok 2
+
+for job in skip once all; do
+	ktrigctl job pause $job
+	await "$job: nothing is left running" holds $job 'all(.outcome != "running")'
+	is "$job: no slot ran twice" "$(sort "$tmp/$job.ran" | uniq -d)" ""
+	ktrigctl job history $job --json >"$tmp/history"
+	is "$job: every slot has exactly one record" "$(jq -s '
+		def ms: (.[:19] + "Z" | fromdate) * 1000 +
+			(.[20:23] | tonumber? // 0);
+		[.[] | range(.due | ms; (.last // .due | ms) + 1; 50)] |
+		length > 20 and . == [range(first; last + 1; 50)]' "$tmp/history")" true
+	sort "$tmp/$job.ran" >"$tmp/ran"
+	is "$job: what is ok did run" "$(jq -r 'select(.outcome == "ok").due' \
+		"$tmp/history" | sort | comm -23 - "$tmp/ran")" ""
+	is "$job: what ran is not said to be missed" "$(jq -r \
+		'select(.outcome == "ok" or .outcome == "interrupted").due' \
+		"$tmp/history" | sort | comm -13 - "$tmp/ran")" ""
+done
+stop_daemon
+finish

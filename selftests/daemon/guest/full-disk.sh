@@ -1,0 +1,62 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# A full disk stops new runs, loudly, and the daemon recovers by itself.
+. selftests/daemon/lib.sh
+
+cleanup() {
+	[ -z "$daemon" ] || kill_daemon
+	umount -l "$state"
+}
+
+mkdir "$state"
+mount -t tmpfs -o size=8m,mode=700 tmpfs "$state"
+cat >"$tmp/jobs/jobs.conf" <<EOF
+[job.tick]
+every = 1s
+command = echo \$KTRIGGER_DUE >>$tmp/ran
+[job.long]
+$never
+command = $(blocker long); echo kept
+EOF
+start_daemon
+ktrigctl job run long
+eventually has tick ok
+
+cat /dev/zero >"$state/filler" 2>/dev/null
+# The log of the database is reused until the database itself has to grow.
+refused() {
+	! ktrigctl job add "filler$((added += 1))" --every 24h -- \
+		echo "$(printf '%060000d' 0)" >/dev/null 2>"$tmp/refusal"
+}
+added=0
+await "a change is refused" refused
+like "with the cause" "$(cat "$tmp/refusal")" 'disk is full'
+check "and does not happen" test -z "$(listed "filler$added" .name 2>/dev/null)"
+check "the log is loud" grep -q 'error: NO JOB WILL START' "$log"
+
+touch "$tmp/long.go"
+stalled() {
+	[ "$(ktrigctl job list --json 2>"$tmp/warning" | jq --arg time \
+		"$(date -u -d "@$(($(date +%s) - 3))" +%FT%T)" \
+		'select(.name == "tick") | .next < $time')" = true ] || {
+		refused
+		false
+	}
+}
+await "slots stop running" stalled
+check "and ktrigctl warns of it" grep -q 'no job will start' "$tmp/warning"
+
+rm "$state/filler"
+await "the slots in between are recorded" holds tick \
+	'any(.detail == "the disk was full" and .count > 1)' 2>/dev/null
+await "jobs start again" holds tick 'last.outcome == "ok"'
+await "an outcome from meanwhile is not lost" holds long '.[0].output == "kept\n"'
+stop_daemon
+
+start_daemon
+ktrigctl job pause tick
+eventually holds tick 'all(.outcome != "running")'
+is "nothing ran without a record" "$(records tick \
+	'.[] | select(.attempts).due' | sort | comm -13 - "$tmp/ran")" ""
+stop_daemon
+finish
