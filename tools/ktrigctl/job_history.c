@@ -160,6 +160,17 @@ static void print_summary(const struct view *view, const json_t *job)
 	free(next);
 }
 
+static void print_line(char *line)
+{
+	while (line) {
+		char *field = safe_text(strsep(&line, "\t"));
+
+		printf("\t%s", field);
+		free(field);
+	}
+	putchar('\n');
+}
+
 static void print_outputs(const struct view *view)
 {
 	char time[KTRIGGER_TIME_SIZE];
@@ -174,12 +185,8 @@ static void print_outputs(const struct view *view)
 			       local_time(time, time_of(record, "due"),
 					  view->zone),
 			       colour(stdout, PLAIN));
-		for (char *rest = output; rest && *rest;) {
-			char *line = safe_text(strsep(&rest, "\n"));
-
-			printf("  %s\n", line);
-			free(line);
-		}
+		for (char *rest = output; rest && *rest;)
+			print_line(strsep(&rest, "\n"));
 		free(output);
 	}
 }

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <systemd/sd-daemon.h>
 #include <systemd/sd-id128.h>
@@ -39,7 +38,7 @@ void make_folders(const char *path, mode_t mode)
 }
 
 /* Whoever can write the state folder can run any job as anyone. */
-static int lock_state(const char *path)
+static int lock_state(const char *path, int *lock)
 {
 	struct stat folder;
 	int fd;
@@ -51,10 +50,15 @@ static int lock_state(const char *path)
 	if (folder.st_uid != geteuid())
 		die("the state folder %s is another user's; name one of your own with --state",
 		    path);
-	if (folder.st_mode & (S_IWGRP | S_IWOTH))
+	if (folder.st_mode & 0022)
 		die("others can write the state folder %s; run chmod go-w on it",
 		    path);
-	if (flock(fd, LOCK_EX | LOCK_NB))
+
+	/* Unlike flock(), this lock is never held on by a child. */
+	*lock = openat(fd, "lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (*lock < 0)
+		die("cannot write the state folder %s: %m", path);
+	if (lockf(*lock, F_TLOCK, 0))
 		die("another ktriggerd has locked the state folder %s; stop it, or name another with --state",
 		    path);
 	return fd;
@@ -154,14 +158,15 @@ static void finish(struct daemon *daemon)
 int daemon_run(const struct options *options)
 {
 	struct daemon daemon = { .options = *options, .uid = geteuid() };
-	int state, err;
+	int state, lock, err;
 
 	umask(077);
-	state = lock_state(options->state);
+	state = lock_state(options->state, &lock);
 	start(&daemon, state);
 	need_success(sd_event_loop(daemon.loop));
 	err = ledger_commit(&daemon, NULL);
 	finish(&daemon);
 	close(state);
+	close(lock);
 	return err ? EXIT_FAILURE : EXIT_SUCCESS;
 }

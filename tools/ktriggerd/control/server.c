@@ -2,6 +2,7 @@
 /* The listening socket. */
 #include <errno.h>
 #include <libgen.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -12,6 +13,8 @@
 #include "../log.h"
 #include "connection.h"
 #include "server.h"
+
+#define HANG_UP_MS 1000
 
 struct server {
 	struct daemon *daemon;
@@ -57,21 +60,25 @@ static void clear_path(const struct sockaddr_un *address)
 {
 	const char *path = address->sun_path;
 	struct stat file;
-	int probe;
+	struct pollfd probe = {};
 
 	if (lstat(path, &file))
 		return;
 	if (!S_ISSOCK(file.st_mode))
 		die("%s exists and is no socket; name another with --socket",
 		    path);
-	probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	if (probe < 0)
+	probe.fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK,
+			  0);
+	if (probe.fd < 0)
 		die("cannot make a socket: %m");
-	if (!connect(probe, (struct sockaddr *)address, sizeof(*address)) ||
-	    errno != ECONNREFUSED)
+
+	/* A child that it was starting may keep its socket open for a moment. */
+	if (connect(probe.fd, (struct sockaddr *)address, sizeof(*address)) ?
+		    errno != ECONNREFUSED :
+		    poll(&probe, 1, HANG_UP_MS) <= 0)
 		die("%s is in use; stop the other ktriggerd, or name another with --socket",
 		    path);
-	close(probe);
+	close(probe.fd);
 	unlink(path);
 }
 

@@ -119,17 +119,14 @@ static void list_processes(struct buffer *list)
 	closedir(proc);
 }
 
-void signal_descendants(pid_t leader, int number)
+void signal_descendants(int number, pid_t spared)
 {
 	size_t count, found = 0, visited = 0;
 	struct buffer list = {};
 	pid_t parent = getpid();
 	struct process *all;
 
-	/* Listed first, since those that die hand their children on. */
 	list_processes(&list);
-	if (leader && kill(-leader, number))
-		leader = 0;
 
 	/* Gather the descendants at the front, a generation after another. */
 	all = (struct process *)list.bytes;
@@ -142,7 +139,7 @@ void signal_descendants(pid_t leader, int number)
 				continue;
 			all[i] = all[found];
 			all[found++] = child;
-			if (child.group != leader)
+			if (child.group != spared)
 				kill(child.pid, number);
 			/* A stopped process must get to see the signal. */
 			kill(child.pid, SIGCONT);

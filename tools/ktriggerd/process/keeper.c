@@ -22,6 +22,9 @@
 /* KILL is repeated, since a process may fork just as the others are listed. */
 #define KILL_INTERVAL (100 * MILLISECOND)
 
+/* Finding processes that left the group is slow, and seldom needed. */
+#define SEARCH_DELAY (100 * MILLISECOND)
+
 struct keeper {
 	const struct run_folder *folder;
 	const struct launch *launch;
@@ -33,6 +36,8 @@ struct keeper {
 	int signals;
 	bool childless;
 	bool stopping;
+	bool searched; /* for all that must get TERM */
+	pid_t group; /* that has had it */
 	bool reported;
 	struct report report;
 };
@@ -87,19 +92,26 @@ static void stop(struct keeper *keeper, enum report_kind why)
 {
 	keeper->stopping = true;
 	keeper->report.kind = why;
-	signal_descendants(keeper->command, SIGTERM);
-	keeper->deadline = read_clock(CLOCK_MONOTONIC) +
-			   keeper->launch->terms.grace;
+	if (keeper->command && !kill(-keeper->command, SIGTERM))
+		keeper->group = keeper->command;
+	keeper->deadline = read_clock(CLOCK_MONOTONIC) + SEARCH_DELAY;
 }
 
 static void pass_deadline(struct keeper *keeper)
 {
 	if (!keeper->stopping) {
 		stop(keeper, REPORT_TIMEOUT);
-		return;
+	} else if (!keeper->searched) {
+		keeper->searched = true;
+		signal_descendants(SIGTERM, keeper->group);
+		keeper->deadline = read_clock(CLOCK_MONOTONIC) +
+				   keeper->launch->terms.grace;
+	} else {
+		if (keeper->command)
+			kill(-keeper->command, SIGKILL);
+		signal_descendants(SIGKILL, 0);
+		keeper->deadline = read_clock(CLOCK_MONOTONIC) + KILL_INTERVAL;
 	}
-	signal_descendants(keeper->command, SIGKILL);
-	keeper->deadline = read_clock(CLOCK_MONOTONIC) + KILL_INTERVAL;
 }
 
 static void take_signals(struct keeper *keeper)

@@ -42,8 +42,8 @@ pid_t command_start(const struct launch *launch, const struct identity *user,
 /* A descriptor from which to read @text, which may be NULL; or -1. */
 int command_input(const char *text);
 
-/* Signal every descendant, of which @leader's group is the usual kind. */
-void signal_descendants(pid_t leader, int number);
+/* Signal every descendant that is not in the process group @spared. */
+void signal_descendants(int number, pid_t spared);
 
 /* mail.c */
 

@@ -24,9 +24,10 @@ struct attempt {
 	struct runner *runner;
 	void *data;
 	sd_event_source *keeper; /* its pidfd, once that is known */
-	TAILQ_ENTRY(attempt) link; /* in runner->vanished */
-	bool vanished;
 	bool stop_wanted;
+	bool vanished;
+
+	TAILQ_ENTRY(attempt) link; /* in runner->vanished */
 };
 
 struct runner {
@@ -320,7 +321,7 @@ static void start_launcher(struct runner *runner)
 	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		die("cannot start the launcher: %m");
 	if (flock(gate, LOCK_EX | LOCK_NB)) {
-		log_notice("waiting for the last launcher to finish");
+		log_info("waiting for the last launcher to finish");
 		flock(gate, LOCK_EX);
 	}
 	errno = spawn_launcher(&runner->launcher, ends[1], gate);

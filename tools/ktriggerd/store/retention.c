@@ -109,7 +109,11 @@ void store_prune(struct store *store, struct job_state *state,
 
 void store_erase_history(struct store *store, struct job_state *state)
 {
-	drop_records(store, state, INT64_MAX);
+	query_run(store,
+		  "DELETE FROM records WHERE job = ? AND outcome != 'running'",
+		  NUMBER(state->id));
+	query_run(store, "DELETE FROM forgotten WHERE job = ?",
+		  NUMBER(state->id));
 	state->records = 0;
 }
 

@@ -124,7 +124,7 @@ void store_each_running(struct store *store, store_run_visitor *visit,
 void store_prune(struct store *store, struct job_state *state,
 		 unsigned int keep);
 
-/* Drop the records of a job that its owner removed. */
+/* Forget the slots of a job that its owner removed: its successor is new. */
 void store_erase_history(struct store *store, struct job_state *state);
 
 /* Forget all but the most recent of each owner's jobs that are gone. */
