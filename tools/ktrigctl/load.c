@@ -13,7 +13,7 @@
 
 #define IN_BUILD_TREE "/build/bin/ktrigctl"
 #define REBUILD \
-	"install this kernel's headers, then run 'make module' or 'dkms autoinstall'"
+	"install its headers (on Debian, linux-headers-%s), then run 'make module' or 'dkms autoinstall'"
 #define SIGN \
 	"sign it, and enrol the key with 'mokutil --import' (DKMS keeps its own in /var/lib/dkms/mok.pub)"
 
@@ -95,7 +95,7 @@ static struct kmod_module *find_module(struct kmod_ctx *context)
 	    !kmod_module_get_path(module))
 		fail("the module is not built for this kernel, %s; " REBUILD
 		     ", or name the file: ktrigctl load FILE",
-		     kernel_release());
+		     kernel_release(), kernel_release());
 	return module;
 }
 
@@ -161,7 +161,7 @@ static _Noreturn void explain(struct kmod_module *module, int code,
 		fail("this kernel cannot load modules; wait and run work without one");
 	if (code == -ENOEXEC || !fits_this_kernel(module))
 		fail("cannot load %s: it was not built for this kernel, %s; " REBUILD,
-		     path, kernel_release());
+		     path, kernel_release(), kernel_release());
 	if (parameters && (code == -EINVAL || code == -ERANGE))
 		bad_value(
 			"cannot load %s: a parameter has a bad value; dmesg says which",

@@ -58,7 +58,10 @@ void named_open(struct named *named, const char *name, unsigned int access)
 	named->name = name;
 	code = ktrigger_open(&named->handle, owner, slash ? slash + 1 : name,
 			     access, &error);
-	if (slash && (code == -ENOENT || code == -EACCES))
+	if (code == -ENOENT)
+		fail("there is no schedule %s; 'ktrigctl list' shows those that you may use",
+		     name);
+	if (slash && code == -EACCES)
 		fail("%s: %s", name, error.message);
 	if (code)
 		fail_with(&error);

@@ -190,10 +190,8 @@ static void parse_line(struct reader *reader, char *rest)
 
 	time = take_field(&rest);
 	if (!*rest)
-		bad_line(
-			reader,
-			"'%.80s' is not TIME or +DURATION, then a tab, then a cookie",
-			time);
+		bad_line(reader, "expected a tab and a cookie after '%.80s'",
+			 time);
 	cookie = take_field(&rest);
 	parse_time(reader, time, &line);
 	if (!read_number(cookie, &line.cookie))
