@@ -71,7 +71,9 @@ static void measure(size_t n, const char *workload, const char *option)
 	write_lines(n);
 	cost_of("ktrigctl create bench >/dev/null");
 	row("add-file", n, "instructions",
-	    cost_of("ktrigctl add bench --file " INPUT " >/dev/null") / n);
+	    cost_of("TERM=dumb ktrigctl add bench --file " INPUT
+		    " >/dev/null") /
+		    n);
 	row(workload, n, "instructions", cost_of(watch) / n);
 	cost_of("ktrigctl destroy bench >/dev/null");
 	if (count_firings() != n)
