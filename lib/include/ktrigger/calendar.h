@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Time zones, cron expressions, and durations and times as text. Their syntax
- * is in docs/calendar.md.
+ * is in ktrigger-calendar(7).
  *
  * Calendars count signed seconds from 1970 UTC, which reach the year 9999.
  * Deadlines count nanoseconds, which stay below 2^63 and so end in 2262.
