@@ -22,21 +22,12 @@ static int __init ktrigger_init(void)
 	int error;
 
 	kt_quota_init();
-	error = kt_schedules_init();
-	if (error)
-		return error;
 	error = kt_timers_init();
 	if (error)
-		goto exit_schedules;
+		return error;
 	error = misc_register(&device);
 	if (error)
-		goto exit_timers;
-	return 0;
-
-exit_timers:
-	kt_timers_exit();
-exit_schedules:
-	kt_schedules_exit();
+		kt_timers_exit();
 	return error;
 }
 
@@ -45,7 +36,6 @@ static void __exit ktrigger_exit(void)
 {
 	misc_deregister(&device);
 	kt_timers_exit();
-	kt_schedules_exit();
 }
 
 module_init(ktrigger_init);

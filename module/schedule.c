@@ -15,30 +15,30 @@
 	(KTRIGGER_SCHEDULE_SIGNAL | KTRIGGER_SCHEDULE_WAKE | \
 	 KTRIGGER_SCHEDULE_GROUP)
 
-static struct kmem_cache *page_cache;
 static atomic64_t last_serial;
-
-int __init kt_schedules_init(void)
-{
-	page_cache = kmem_cache_create("ktrigger_page", sizeof(union kt_page),
-				       0, SLAB_ACCOUNT, NULL);
-	return page_cache ? 0 : -ENOMEM;
-}
-
-void kt_schedules_exit(void)
-{
-	kmem_cache_destroy(page_cache);
-}
 
 static struct kt_schedule *schedule_of(struct kt_core *core)
 {
 	return container_of(core, struct kt_schedule, core);
 }
 
+/* Whole pages come at half the cost of slab objects. */
+static bool is_whole_page(struct kt_memory memory)
+{
+	return memory.page && memory.size == PAGE_SIZE;
+}
+
+static void *allocate_memory(struct kt_memory memory)
+{
+	if (is_whole_page(memory))
+		return (void *)__get_free_page(KT_GFP);
+	return kvzalloc(memory.size, KT_GFP);
+}
+
 static void release_memory(struct kt_core *core, struct kt_memory memory)
 {
-	if (memory.page)
-		kmem_cache_free(page_cache, memory.base);
+	if (is_whole_page(memory))
+		free_page((unsigned long)memory.base);
 	else
 		kvfree(memory.base);
 	kt_uncharge(schedule_of(core)->account, KT_MEMORY, memory.size);
@@ -183,8 +183,7 @@ static int grow(struct kt_schedule *schedule, struct kt_memory memory)
 	if (error)
 		return error;
 	mutex_unlock(&schedule->lock);
-	memory.base = memory.page ? kmem_cache_alloc(page_cache, KT_GFP) :
-				    kvzalloc(memory.size, KT_GFP);
+	memory.base = allocate_memory(memory);
 	mutex_lock(&schedule->lock);
 
 	if (!memory.base) {

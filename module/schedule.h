@@ -117,8 +117,6 @@ static inline void kt_unlock(struct kt_schedule *schedule)
 }
 
 /* schedule.c */
-int kt_schedules_init(void);
-void kt_schedules_exit(void);
 struct kt_schedule *kt_schedule_create(const struct ktrigger_config *config);
 int kt_schedule_kill(struct kt_schedule *schedule);
 void kt_schedule_put(struct kt_schedule *schedule);

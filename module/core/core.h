@@ -13,9 +13,6 @@
 #define KT_TIME_MAX (BIT_ULL(63) - 1)
 #define KT_NEVER (~0ULL)
 
-/* How many triggers an owner should edit or take in one call. */
-#define KT_CHUNK 128
-
 /* The cursor of a finished walk. */
 #define KT_WALK_END (~0U)
 

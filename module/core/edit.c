@@ -18,6 +18,24 @@ static __always_inline int resolve(u64 *deadline, u32 flags, u64 now)
 	return 0;
 }
 
+/* Whether an element asks for more than one firing at an absolute time. */
+static __always_inline bool is_special(u64 period, u32 count, u32 flags)
+{
+	return period | (count | (u64)flags << 32);
+}
+
+/* Find a chunk's slots first, so that their cache misses overlap. */
+static __always_inline void find_slots(const struct kt_store *store,
+				       const void *ids, size_t stride,
+				       u32 count, struct kt_trigger **slots)
+{
+	for (struct kt_trigger **end = slots + count; slots < end; slots++) {
+		*slots = kt_store_slot(store, *(const u64 *)ids);
+		prefetchw(*slots);
+		ids += stride;
+	}
+}
+
 static bool period_valid(u64 period, u32 count)
 {
 	return period ? period <= KT_TIME_MAX : !count;
@@ -64,7 +82,7 @@ u32 kt_core_add(struct kt_core *core, u64 now, const struct ktrigger_add *adds,
 	for (add = adds; add < end; add++, ids++) {
 		int error;
 
-		if (likely(!(add->period | add->count | add->flags)))
+		if (likely(!is_special(add->period, add->count, add->flags)))
 			error = add_one(core, now, add, 0, 0, 0, ids);
 		else
 			error = add_one(core, now, add, add->flags, add->period,
@@ -80,11 +98,11 @@ u32 kt_core_add(struct kt_core *core, u64 now, const struct ktrigger_add *adds,
 }
 
 static __always_inline int move_one(struct kt_core *core, u64 now,
+				    struct kt_trigger *trigger,
 				    const struct ktrigger_move *move, u32 flags,
 				    u64 period, u32 count)
 {
 	u64 deadline = flags & KTRIGGER_IDLE ? 0 : move->deadline;
-	struct kt_trigger *trigger;
 	int error;
 
 	if (flags & ~MOVE_FLAGS || !period_valid(period, count) ||
@@ -93,8 +111,7 @@ static __always_inline int move_one(struct kt_core *core, u64 now,
 	error = resolve(&deadline, flags, now);
 	if (error)
 		return error;
-	trigger = kt_store_find(&core->store, move->id);
-	if (unlikely(!trigger))
+	if (unlikely(!kt_slot_holds(trigger, move->id)))
 		return -ENOENT;
 
 	if (flags & KTRIGGER_SET_PERIOD) {
@@ -113,15 +130,17 @@ u32 kt_core_move(struct kt_core *core, u64 now,
 		 const struct ktrigger_move *moves, u32 count, s32 *errors)
 {
 	const struct ktrigger_move *move, *end = moves + count;
+	struct kt_trigger **slot = core->slots;
 	u32 failed = 0;
 
-	for (move = moves; move < end; move++) {
+	find_slots(&core->store, &moves->id, sizeof(*moves), count, slot);
+	for (move = moves; move < end; move++, slot++) {
 		int error;
 
-		if (likely(!(move->period | move->count | move->flags)))
-			error = move_one(core, now, move, 0, 0, 0);
+		if (likely(!is_special(move->period, move->count, move->flags)))
+			error = move_one(core, now, *slot, move, 0, 0, 0);
 		else
-			error = move_one(core, now, move, move->flags,
+			error = move_one(core, now, *slot, move, move->flags,
 					 move->period, move->count);
 		if (unlikely(error)) {
 			errors[move - moves] = error;
@@ -136,18 +155,17 @@ u32 kt_core_cancel(struct kt_core *core, const u64 *ids, u32 count, s32 *errors)
 	struct kt_store *store = &core->store;
 	u32 failed = 0;
 
+	find_slots(store, ids, sizeof(*ids), count, core->slots);
 	for (size_t i = 0; i < count; i++) {
-		u64 id = ids[i];
-		struct kt_block *block = kt_block_of(store, id);
-		struct kt_trigger *trigger = kt_store_find(store, id);
+		struct kt_trigger *trigger = core->slots[i];
 
-		if (unlikely(!trigger)) {
+		if (unlikely(!kt_slot_holds(trigger, ids[i]))) {
 			errors[i] = -ENOENT;
 			failed++;
 			continue;
 		}
 		kt_unlink(&trigger->link);
-		kt_store_free(store, block, id);
+		kt_store_free(store, trigger);
 	}
 	store->live -= count - failed;
 	kt_core_trim(core);

@@ -24,7 +24,8 @@ static void describe_period(const struct kt_trigger *trigger, u64 now,
 }
 
 /* Take from the start of a sorted list, and return the next firing to fill. */
-static struct ktrigger_firing *take_run(struct kt_link *head, u64 now,
+static struct ktrigger_firing *take_run(struct kt_link *head,
+					struct kt_link *taken, u64 now,
 					struct ktrigger_firing *firing,
 					const struct ktrigger_firing *end)
 {
@@ -45,8 +46,14 @@ static struct ktrigger_firing *take_run(struct kt_link *head, u64 now,
 		if (++firing == end)
 			break;
 	}
-	head->next = link;
-	link->prev = head;
+	if (link != head->next) {
+		head->next->prev = taken->prev;
+		taken->prev->next = head->next;
+		link->prev->next = taken;
+		taken->prev = link->prev;
+		head->next = link;
+		link->prev = head;
+	}
 	return firing;
 }
 
@@ -62,49 +69,37 @@ u32 kt_core_take(struct kt_core *core, u64 now, struct ktrigger_firing *firings,
 
 		if (!front || front->state != KT_SORTED)
 			break;
-		firing = take_run(&front->head, now, firing, end);
+		firing = take_run(&front->head, &core->taken, now, firing, end);
 		if (!kt_link_alone(&front->head) || budget <= 0)
 			break;
 	}
 	return firing - firings;
 }
 
-static struct kt_trigger *fired_trigger(const struct kt_core *core,
-					const struct ktrigger_firing *firing)
-{
-	return kt_slot_of(kt_block_of(&core->store, firing->id), firing->id);
-}
-
 /* It was ahead of its equals, so it goes back to the start of its bucket. */
-static void put_back(struct kt_core *core, struct kt_trigger *trigger)
+static void put_back(struct kt_core *core, struct kt_link *link)
 {
-	struct kt_bucket *bucket = kt_arm(core, trigger, trigger->link.time);
+	struct kt_bucket *bucket;
 
-	kt_unlink(&trigger->link);
-	kt_link_between(&trigger->link, &bucket->head, bucket->head.next);
+	kt_unlink(link);
+	bucket = kt_arm(core, kt_trigger_of(link), link->time);
+	kt_unlink(link);
+	kt_link_between(link, &bucket->head, bucket->head.next);
 }
 
-static unsigned long lateness_bin(const struct kt_core *core, u64 now,
-				  const struct ktrigger_firing *firing)
+static unsigned long lateness_bin(u64 now, const struct kt_link *link)
 {
-	u64 late = now - fired_trigger(core, firing)->link.time;
-
-	return kt_highest_bit(late | 1);
+	return kt_highest_bit((now - link->time) | 1);
 }
 
-static void count_lateness(struct kt_core *core, u64 now,
-			   const struct ktrigger_firing *firings, u32 count)
+static void count_lateness(struct kt_core *core, u64 now, u32 count)
 {
-	unsigned long last = lateness_bin(core, now, &firings[count - 1]);
+	unsigned long last = lateness_bin(now, core->taken.prev);
+	const struct kt_link *link = core->taken.next;
 
 	/* They are in order, so once one is in the last's bin, the rest are. */
-	for (;; firings++, count--) {
-		unsigned long bin = lateness_bin(core, now, firings);
-
-		if (bin == last)
-			break;
-		core->lateness[bin]++;
-	}
+	for (; lateness_bin(now, link) != last; link = link->next, count--)
+		core->lateness[lateness_bin(now, link)]++;
 	core->lateness[last] += count;
 }
 
@@ -133,26 +128,28 @@ void kt_core_settle(struct kt_core *core, u64 now,
 {
 	const struct ktrigger_firing *firing, *end = firings + delivered;
 	struct kt_store *store = &core->store;
+	struct kt_link *link;
 	u32 ended = delivered;
 
-	while (taken > delivered)
-		put_back(core, fired_trigger(core, &firings[--taken]));
+	for (; taken > delivered; taken--)
+		put_back(core, core->taken.prev);
 	if (!delivered)
 		return;
 
 	core->fired += delivered;
-	count_lateness(core, now, firings, delivered);
+	count_lateness(core, now, delivered);
+	link = core->taken.next;
 	for (firing = firings; firing < end; firing++) {
-		u64 id = firing->id;
-		struct kt_block *block = kt_block_of(store, id);
-		struct kt_trigger *trigger = kt_slot_of(block, id);
+		struct kt_trigger *trigger = kt_trigger_of(link);
 
+		link = link->next;
 		if (unlikely(trigger->period | trigger->keep) &&
 		    settle_lasting(core, trigger, firing))
 			ended--;
 		else
-			kt_store_free(store, block, id);
+			kt_store_free(store, trigger);
 	}
+	kt_link_init(&core->taken);
 	store->live -= ended;
 	kt_core_trim(core);
 }

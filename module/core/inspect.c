@@ -2,8 +2,8 @@
 /* Looking at triggers and counters without changing anything. */
 #include "trie.h"
 
-/* The most blocks that one call of a walk looks into. */
-#define WALK_BLOCKS 64
+/* The longest run of free slots and missing blocks that one call crosses. */
+#define WALK_MAX 16
 
 static void describe(const struct kt_trigger *trigger,
 		     struct ktrigger_info *info)
@@ -22,9 +22,9 @@ static void describe(const struct kt_trigger *trigger,
 
 int kt_core_get(const struct kt_core *core, u64 id, struct ktrigger_info *info)
 {
-	const struct kt_trigger *trigger = kt_store_find(&core->store, id);
+	const struct kt_trigger *trigger = kt_store_slot(&core->store, id);
 
-	if (!trigger)
+	if (!kt_slot_holds(trigger, id))
 		return -ENOENT;
 	describe(trigger, info);
 	return 0;
@@ -33,20 +33,17 @@ int kt_core_get(const struct kt_core *core, u64 id, struct ktrigger_info *info)
 /* The next trigger by index, or NULL at the end or after a long empty run. */
 static const struct kt_trigger *walk(const struct kt_store *store, u32 *cursor)
 {
-	for (int tries = 0; tries < WALK_BLOCKS; tries++) {
-		struct kt_block *block = kt_block_of(store, *cursor);
-		u64 used;
+	for (int tries = 0; tries < WALK_MAX; tries++) {
+		u32 index = *cursor, number = index / KT_BLOCK_SLOTS;
+		const struct kt_trigger *slot = kt_store_slot(store, index);
 
-		if (*cursor >> KT_SLOT_BITS >= store->numbered) {
+		if (number >= store->numbered) {
 			*cursor = KT_WALK_END;
 			break;
 		}
-		used = block ? ~block->free >> (*cursor % KT_BLOCK_SLOTS) : 0;
-		if (used) {
-			*cursor += kt_lowest_bit(used);
-			return kt_slot_of(block, (*cursor)++);
-		}
-		*cursor = (*cursor | (KT_BLOCK_SLOTS - 1)) + 1;
+		*cursor = slot ? index + 1 : (number + 1) * KT_BLOCK_SLOTS;
+		if (slot && (slot->id & KT_INDEX_MASK) == index)
+			return slot;
 	}
 	return NULL;
 }
@@ -77,11 +74,12 @@ static void count_trigger(const struct kt_core *core,
 		buckets->idle++;
 		return;
 	}
-	for (node = kt_finger(core, trigger->link.time);;
-	     node = bucket->child) {
+	node = kt_finger(core, trigger->link.time);
+	for (;;) {
 		bucket = &node->buckets[kt_digit(node, trigger->link.time)];
 		if (bucket->state != KT_SPLIT)
 			break;
+		node = node->children[bucket - node->buckets];
 	}
 	if (bucket->state == KT_SORTED)
 		buckets->sorted++;

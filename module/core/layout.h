@@ -20,15 +20,23 @@
 #define KT_FANOUT (1 << KT_DIGIT_BITS)
 #define KT_ROOT_SHIFT ((KTRIGGER_WIDTHS - 1) * KT_DIGIT_BITS)
 
-/* The most triggers that it is cheaper to sort than to split. */
-#define KT_SORT_MAX 48
-/* Past this many, a bucket is heavy: a firing should not wait for its split. */
+/* The most triggers that are sorted in one go; more are split. */
+#define KT_SORT_MAX 512
+#define KT_SORT_BINS 256
+/* So few are cheap to sort in any order, and so never need a split. */
+#define KT_FEW 48
+/* Past this many, a bucket is heavy: a firing should not wait for it. */
 #define KT_HEAVY 128
 
-/* An id is a generation above the trigger's index: its block, then its slot. */
+/* An id is a generation above the trigger's index, which counts slots. */
 #define KT_INDEX_BITS 24
-#define KT_SLOT_BITS 6
-#define KT_BLOCK_SLOTS (1 << KT_SLOT_BITS)
+#define KT_INDEX_MASK ((1U << KT_INDEX_BITS) - 1)
+
+/* The most triggers that an owner may edit or take in one call. */
+#define KT_CHUNK 128
+
+#define KT_PAGE_SIZE 4096
+#define KT_BLOCK_SLOTS 72
 
 /**
  * struct kt_link - a place in a circular list
@@ -45,12 +53,14 @@ struct kt_link {
 
 /**
  * struct kt_trigger - a trigger
- * @link: its place in a bucket; linked to itself when idle
- * @id: zero while the slot is free
+ * @link: its place in a bucket; linked to itself when idle. In a free slot,
+ *	@link.next is the next free one.
+ * @id: in a free slot the complement of an id, which no id of it can equal
  * @cookie: the user's
  * @period: zero to fire once
  * @count: periods left, or zero for no end
- * @keep: it stays, idle, after its last firing
+ * @keep: KTRIGGER_KEEP or zero
+ * @offset: where it lies in its block
  */
 struct kt_trigger {
 	struct kt_link link;
@@ -58,23 +68,26 @@ struct kt_trigger {
 	u64 cookie;
 	u64 period;
 	u32 count;
-	u32 keep;
+	u16 keep;
+	u16 offset;
 };
 
 /**
  * struct kt_block - a page of triggers
  * @triggers: the slots
- * @free: a bit for each free slot
+ * @free: the first free one
  * @next: in the list of blocks that have a free slot
  * @pprev: what points to this block in that list
- * @first_index: the index of its first slot
+ * @used: how many slots are not free
+ * @number: its place in the directory
  */
 struct kt_block {
 	struct kt_trigger triggers[KT_BLOCK_SLOTS];
-	u64 free;
+	struct kt_link *free;
 	struct kt_block *next;
 	struct kt_block **pprev;
-	u64 first_index;
+	u32 used;
+	u32 number;
 };
 
 /**
@@ -98,39 +111,43 @@ enum kt_state {
  * struct kt_bucket - the triggers of one span of time
  * @head: their list
  * @bits: their deadlines, ORed. With @head.time it gives the digits they share.
- * @child: the node that it is being, or has been, split into
  * @weight: less @room, the arrivals since it was last counted. Leaving does not
  *	touch a bucket, so this is an upper bound on its length.
  * @room: how many more may arrive before the bucket needs attention. Zero
  *	unless it takes newcomers as they come, so one test serves for all.
  * @state: enum kt_state
+ * @restless: a sort failed or was disturbed, so next time split it
  */
 struct kt_bucket {
 	struct kt_link head;
 	u64 bits;
-	struct kt_node *child;
 	u32 weight;
 	s16 room;
 	u8 state;
+	bool restless;
 };
 
 /**
  * struct kt_node - a page of buckets
  * @buckets: in the order of time
+ * @children: the nodes that they are being, or have been, split into
  * @start: where the first begins
  * @occupied: a bit for each that is not KT_EMPTY
  * @split: a bit for each that has a child
  * @heavy: a bit for each that is heavy, or may have a heavy one below it
  * @parent: NULL for the root
+ * @heaviest: no bucket in it, or below it, weighs more
  * @shift: each is 2^@shift ns wide
  */
 struct kt_node {
 	struct kt_bucket buckets[KT_FANOUT];
+	struct kt_node *children[KT_FANOUT];
 	u64 start;
 	u64 occupied;
 	u64 split;
 	u64 heavy;
 	struct kt_node *parent;
+	u32 heaviest;
 	unsigned int shift;
 };
 
@@ -139,7 +156,10 @@ union kt_page {
 	struct kt_block block;
 	struct kt_node node;
 	union kt_page *next_spare;
+	char bytes[KT_PAGE_SIZE];
 };
+
+_Static_assert(sizeof(union kt_page) == KT_PAGE_SIZE, "a page overflows");
 
 /**
  * struct kt_store - the pages, and the triggers in them by id
@@ -183,27 +203,37 @@ struct kt_store {
  *	bucket takes no walk from the root. Element zero is the front node: no
  *	trigger lies before its start.
  * @cursor: a time within the front node
- * @split_at: no heavy bucket needs splitting before this
- * @starved: splitting ahead waits for a node to come free
+ * @target: the node of the heavy bucket whose time has come, or NULL
+ * @target_digit: which bucket that is
+ * @split_at: no other needs work before this, or none nearer than the target
+ * @taken: triggers that are taken and not yet settled, in order
  * @last_take: when firings were last asked for
  * @store: the memory
  * @owner: the owner's callbacks
  * @fired: firings delivered
  * @missed: periods missed
  * @lateness: as in struct ktrigger_status
+ * @bins: working space for a sort
+ * @slots: working space for a batch
  * @root: spans all time
  */
 struct kt_core {
 	struct kt_node *finger[64];
 	u64 cursor;
+	struct kt_node *target;
+	unsigned int target_digit;
 	u64 split_at;
-	bool starved;
+	struct kt_link taken;
 	u64 last_take;
 	struct kt_store store;
 	const struct kt_owner *owner;
 	u64 fired;
 	u64 missed;
 	u64 lateness[KTRIGGER_LATENESS_BINS];
+	union {
+		struct kt_link *bins[KT_SORT_BINS];
+		struct kt_trigger *slots[KT_CHUNK];
+	};
 	struct kt_node root;
 };
 

@@ -9,15 +9,16 @@
 #define LEAD_NS 1000000
 #define LEAD_NS_PER_TRIGGER 2048
 
-/* The most heavy buckets that one survey weighs up. */
+/* The most buckets that one survey looks at, and its usual cost as a budget. */
 #define SURVEY_MAX 256
+#define SURVEY_COST 16
 
 /* The budget of a caller's share: enough to keep up at one call per GAP_NS. */
 #define SHARE 64
 #define SHARE_PER_TRIGGER 4
 
 /* The budget of a worker's step: a few microseconds. */
-#define STEP 384
+#define STEP 768
 
 /* A worker keeps this far clear of a firing, so as not to delay its reader. */
 #define GAP_NS 40000
@@ -25,98 +26,114 @@
 #define UNREAD_NS 10000000
 
 /*
- * From the start, and not from the least deadline: a trigger added later may
- * fall anywhere in the bucket, and must not find it full and unsplit.
+ * The lead counts back from a bucket's start, and not from its least deadline: a
+ * trigger added later may fall anywhere in it, and must not find it unsplit.
  */
-u64 kt_split_time(const struct kt_core *core, u64 start, u32 weight)
+u64 kt_lead(const struct kt_core *core, u32 weight)
 {
-	u64 triggers = kt_min(weight, core->store.live);
-
-	return kt_minus(start, LEAD_NS + triggers * LEAD_NS_PER_TRIGGER);
+	return LEAD_NS + kt_min(weight, core->store.live) * LEAD_NS_PER_TRIGGER;
 }
 
-/*
- * Find the nearest heavy bucket whose time has come. If there is none, note
- * when there will be and return NULL.
- */
-static struct kt_node *survey(struct kt_core *core, u64 now,
-			      unsigned int *digit)
+/* Make the nearest heavy bucket whose time has come the target, if any has. */
+static void survey(struct kt_core *core, u64 now)
 {
 	struct kt_node *node = &core->root;
-	u64 left = node->heavy, soonest = KT_NEVER;
+	u64 left = node->heavy;
 
+	core->target = NULL;
+	core->split_at = KT_NEVER;
 	for (int seen = 0; seen < SURVEY_MAX && (left || node->parent);) {
-		struct kt_bucket *bucket;
-		u64 start;
+		const struct kt_bucket *bucket;
+		unsigned int digit;
+		u64 start, time;
 
 		if (!left) {
 			struct kt_node *child = node;
 
 			node = child->parent;
-			*digit = kt_digit(node, child->start);
+			digit = kt_digit(node, child->start);
 			if (!child->heavy)
-				node->heavy &= ~BIT_ULL(*digit);
-			left = node->heavy & (~1ULL << *digit);
+				node->heavy &= ~BIT_ULL(digit);
+			left = node->heavy & (~1ULL << digit);
 			continue;
 		}
 
-		*digit = kt_lowest_bit(left);
-		bucket = &node->buckets[*digit];
-		if (bucket->state == KT_SPLIT) {
-			node = bucket->child;
-			left = node->heavy;
-			continue;
-		}
-
-		start = kt_bucket_start(node, *digit);
-		if (kt_split_time(core, start, ~0U) >= soonest)
-			break;
-		soonest = kt_min(soonest,
-				 kt_split_time(core, start, bucket->weight));
-		if (soonest <= now)
-			return node;
-		left &= left - 1;
+		digit = kt_lowest_bit(left);
+		bucket = &node->buckets[digit];
+		start = kt_bucket_start(node, digit);
 		seen++;
+		if (kt_minus(start, kt_lead(core, node->heaviest)) >=
+		    core->split_at) {
+			left = 0;
+		} else if (bucket->state == KT_SPLIT) {
+			node = node->children[digit];
+			left = node->heavy;
+		} else {
+			time = kt_minus(start, kt_lead(core, bucket->weight));
+			if (time <= now) {
+				core->target = node;
+				core->target_digit = digit;
+				return;
+			}
+			core->split_at = kt_min(core->split_at, time);
+			left &= left - 1;
+		}
 	}
-	core->split_at = soonest;
-	return NULL;
+	/* All that it saw had been dealt with: there is more to look through. */
+	if (core->split_at == KT_NEVER && core->root.heavy)
+		core->split_at = 0;
+}
+
+static bool has_target(struct kt_core *core, u64 now)
+{
+	const struct kt_node *node = core->target;
+	unsigned int digit = core->target_digit;
+
+	if (core->split_at <= now ||
+	    (node && (!(node->heavy & BIT_ULL(digit)) ||
+		      node->buckets[digit].state == KT_SPLIT)))
+		survey(core, now);
+	return core->target;
 }
 
 static void split_ahead(struct kt_core *core, u64 now, int budget)
 {
-	while (budget > 0 && core->split_at <= now) {
-		unsigned int digit;
-		struct kt_node *node = survey(core, now, &digit);
-
-		if (node && !kt_refine(core, node, digit, &budget)) {
-			core->starved = true;
+	while (budget > 0 && has_target(core, now)) {
+		if (!kt_refine(core, core->target, core->target_digit,
+			       &budget)) {
+			/* Until a node comes free or a bucket grows. */
+			core->target = NULL;
 			core->split_at = KT_NEVER;
 		}
-		budget -= SHARE / 4;
+		budget -= SURVEY_COST;
 	}
+}
+
+static u64 next_firing(struct kt_core *core, u64 now, int budget)
+{
+	struct kt_bucket *front = kt_front(core, now, &budget);
+
+	return front ? kt_bucket_time(front) : KT_NEVER;
 }
 
 struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 			    bool paused)
 {
-	struct kt_plan plan = { KT_NEVER, KT_NEVER };
-	int share = SHARE + SHARE_PER_TRIGGER * (int)handled, budget = share;
-	struct kt_bucket *front = kt_front(core, now, &budget);
+	int share = SHARE + SHARE_PER_TRIGGER * (int)handled;
+	struct kt_plan plan = { .fire_at = next_firing(core, now, share) };
 
 	if (!core->store.live)
-		return plan;
+		return (struct kt_plan){ KT_NEVER, KT_NEVER };
 
 	/* A reader that is behind splits on demand, while the cache is warm. */
-	if (handled && core->split_at <= now && front &&
-	    kt_bucket_time(front) > now) {
+	if (has_target(core, now) && handled && plan.fire_at > now) {
 		split_ahead(core, now, share);
-		budget = SHARE;
-		front = kt_front(core, now, &budget);
+		plan.fire_at = next_firing(core, now, SHARE);
 	}
+	if (paused)
+		plan.fire_at = KT_NEVER;
 
-	if (front && !paused)
-		plan.fire_at = kt_bucket_time(front);
-	plan.split_at = core->split_at;
+	plan.split_at = core->target ? now : core->split_at;
 	if (plan.split_at != KT_NEVER &&
 	    plan.fire_at < kt_max(plan.split_at, now) + GAP_NS) {
 		u64 busy = plan.fire_at;

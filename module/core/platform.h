@@ -9,11 +9,13 @@
 #include <linux/errno.h>
 #include <linux/kernel.h>
 #include <linux/math64.h>
+#include <linux/prefetch.h>
 #include <linux/string.h>
 #include <linux/time.h>
 
 #define kt_lowest_bit(word) ((unsigned long)__ffs64(word))
-#define kt_highest_bit(word) ((unsigned long)fls64(word) - 1)
+#define kt_highest_bit(word) \
+	(BITS_PER_LONG == 64 ? __fls(word) : fls64(word) - 1UL)
 
 #else
 
@@ -25,6 +27,7 @@
 #include <time.h>
 
 typedef __u8 u8;
+typedef __u16 u16;
 typedef __s16 s16;
 typedef __u32 u32;
 typedef __s32 s32;
@@ -35,6 +38,9 @@ typedef __u64 u64;
 #define container_of(pointer, type, member) \
 	((type *)((char *)(pointer) - (offsetof(type, member))))
 #define BIT_ULL(bit) (1ULL << (bit))
+#define READ_ONCE(object) (*(const volatile __typeof__(object) *)&(object))
+#define noinline __attribute__((__noinline__))
+#define prefetchw(address) __builtin_prefetch(address, 1)
 #define div64_u64(dividend, divisor) ((dividend) / (divisor))
 
 #define kt_lowest_bit(word) ((unsigned long)__builtin_ctzll(word))

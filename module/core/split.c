@@ -1,48 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Sorting a bucket, splitting it, and merging a node back to reclaim it. */
+/* Splitting a bucket, and merging a node back to reclaim it. */
 #include "trie.h"
 
 /* What setting up and merging a node cost, as a budget. */
 #define OPEN_COST 16
 #define MERGE_COST 64
 
-static bool is_short(const struct kt_bucket *bucket)
-{
-	const struct kt_link *link = bucket->head.next;
-
-	if (kt_bucket_weight(bucket) <= KT_SORT_MAX)
-		return true;
-	for (int left = KT_SORT_MAX; left && link != &bucket->head; left--)
-		link = link->next;
-	return link == &bucket->head;
-}
-
-/* A stable insertion sort. The head's time, the least, ends each search. */
-static u32 sort_list(struct kt_link *head)
-{
-	struct kt_link *last = head, *link = head->next;
-	u32 length = 0;
-
-	for (; link != head; length++) {
-		struct kt_link *next = link->next, *prev = last;
-		u64 time = link->time;
-
-		if (time >= last->time) {
-			last->next = link;
-			link->prev = last;
-			last = link;
-		} else {
-			do
-				prev = prev->prev;
-			while (time < prev->time);
-			kt_link_between(link, prev, prev->next);
-		}
-		link = next;
-	}
-	last->next = head;
-	head->prev = last;
-	return length;
-}
+#define WARM_LISTS 8
 
 /* Move all of the list at @from to the start of the list at @to. */
 static void prepend_list(struct kt_link *from, struct kt_link *to)
@@ -80,10 +44,8 @@ static void merge(struct kt_core *core, struct kt_node *node)
 		prepend_list(&part->head, &whole->head);
 	}
 	whole->state = KT_UNSORTED;
-	parent->split &= ~BIT_ULL(digit);
-	parent->heavy &= ~BIT_ULL(digit);
+	kt_drop_node(core, node);
 	kt_weigh(core, parent, digit, weight);
-	kt_store_put_node(&core->store, node);
 }
 
 static struct kt_node *farthest_node(struct kt_core *core)
@@ -91,7 +53,7 @@ static struct kt_node *farthest_node(struct kt_core *core)
 	struct kt_node *node = &core->root;
 
 	while (node->split)
-		node = node->buckets[kt_highest_bit(node->split)].child;
+		node = node->children[kt_highest_bit(node->split)];
 	return node;
 }
 
@@ -124,8 +86,25 @@ static bool find_node(struct kt_core *core, u64 start, int *budget)
 	return true;
 }
 
-static void open_child(struct kt_core *core, struct kt_node *node,
-		       unsigned int digit)
+/* If the next digit would divide nothing, hand the whole list down at once. */
+static void skip_shared_digit(struct kt_core *core, struct kt_bucket *bucket,
+			      struct kt_node *child)
+{
+	u64 least = bucket->head.time;
+	unsigned int digit = kt_digit(child, least);
+	struct kt_bucket *part = &child->buckets[digit];
+
+	if ((least ^ bucket->bits) >> child->shift)
+		return;
+	kt_bucket_open(child, part, least);
+	part->bits = bucket->bits;
+	part->restless = bucket->restless;
+	prepend_list(&bucket->head, &part->head);
+	kt_weigh(core, child, digit, kt_bucket_weight(bucket));
+}
+
+static void start_split(struct kt_core *core, struct kt_node *node,
+			unsigned int digit)
 {
 	struct kt_node *child = kt_store_get_node(&core->store);
 	struct kt_bucket *bucket = &node->buckets[digit];
@@ -139,60 +118,137 @@ static void open_child(struct kt_core *core, struct kt_node *node,
 	child->occupied = 0;
 	child->split = 0;
 	child->heavy = 0;
+	child->heaviest = 0;
 	child->parent = node;
 	child->shift = node->shift - KT_DIGIT_BITS;
 
-	bucket->child = child;
-	bucket->state = KT_SPLITTING;
+	node->children[digit] = child;
 	node->split |= BIT_ULL(digit);
+	bucket->state = KT_SPLITTING;
 	if (core->owner->splitting)
 		core->owner->splitting(core, child->start, node->shift,
 				       kt_bucket_weight(bucket));
+	skip_shared_digit(core, bucket, child);
 }
 
-/* If the next digit would divide nothing, hand the whole list down at once. */
-static void skip_shared_digit(struct kt_core *core, struct kt_bucket *bucket)
-{
-	struct kt_node *child = bucket->child;
-	u64 least = bucket->head.time;
-	unsigned int digit = kt_digit(child, least);
-	struct kt_bucket *part = &child->buckets[digit];
+/* A bucket, by its place. */
+struct place {
+	struct kt_node *node;
+	unsigned int digit;
+};
 
-	if ((least ^ bucket->bits) >> child->shift)
-		return;
-	kt_bucket_open(child, part, least);
-	part->bits = bucket->bits;
-	prepend_list(&bucket->head, &part->head);
-	kt_weigh(core, child, digit, kt_bucket_weight(bucket));
+/*
+ * Make room in a part that is being dealt into. Returns whether it has just
+ * grown too long to sort.
+ */
+static bool grow_part(struct kt_core *core, struct kt_node *node,
+		      struct kt_bucket *part, u64 time)
+{
+	u32 weight = part->weight + 1;
+
+	if (part->state == KT_EMPTY) {
+		kt_bucket_open(node, part, time);
+		return false;
+	}
+	kt_weigh(core, node, kt_digit(node, time), weight);
+	return weight > KT_SORT_MAX && weight < 2 * KT_SORT_MAX;
 }
 
-/* Deal a bucket's list into its child, and return what is left of @budget. */
-static int deal(struct kt_core *core, struct kt_bucket *bucket, int budget)
+/*
+ * Deal a splitting bucket's list into its child while the budget lasts, which
+ * must be positive. If @overlong is given, stop at a part that has just grown
+ * too long to sort, and say which.
+ */
+static noinline void deal(struct kt_core *core, struct place from, int *budget,
+			  struct place *overlong)
 {
+	struct kt_bucket *bucket = &from.node->buckets[from.digit];
+	struct kt_node *child = from.node->children[from.digit];
 	struct kt_link *head = &bucket->head, *link = head->next;
-	struct kt_node *child = bucket->child;
-	unsigned int shift = child->shift;
+	int left = *budget;
 
 	while (link != head) {
-		struct kt_link *next = link->next;
+		struct kt_node *node = child;
 		u64 time = link->time;
-		unsigned long digit = (time >> shift) % KT_FANOUT;
-		struct kt_bucket *part = &child->buckets[digit];
+		struct kt_bucket *part = kt_seek(&node, time);
+		struct kt_link *next;
 
-		if (unlikely(--part->room < 0)) {
-			if (part->state == KT_EMPTY)
-				kt_bucket_open(child, part, time);
-			else
-				kt_weigh(core, child, digit, part->weight + 1);
+		if (unlikely(part->room < 0) &&
+		    grow_part(core, node, part, time) && overlong) {
+			*overlong = (struct place){ node,
+						    kt_digit(node, time) };
+			/* Make this round the last, and keep the difference. */
+			*budget = left - 1;
+			left = 1;
 		}
+		next = link->next;
 		kt_bucket_append(part, link, time);
 		link = next;
-		if (!--budget)
+		if (!--left)
 			break;
 	}
+	if (!overlong || !overlong->node)
+		*budget = left;
+
 	head->next = link;
 	link->prev = head;
-	return budget;
+	if (link == head) {
+		bucket->room = 0;
+		bucket->state = KT_SPLIT;
+	}
+}
+
+/*
+ * A bucket that is no wider than its lead is near as a whole. Its long parts are
+ * then split as soon as they show, so that the rest of it goes straight to the
+ * narrower buckets: one pass instead of two, and the one that is saved would
+ * miss the cache at every trigger.
+ */
+static void continue_split(struct kt_core *core, struct place place,
+			   int *budget)
+{
+	struct kt_bucket *bucket = &place.node->buckets[place.digit];
+	bool near = BIT_ULL(place.node->shift) <=
+		    kt_lead(core, kt_bucket_weight(bucket));
+
+	do {
+		struct place part = {};
+		int whole = 2 * KT_SORT_MAX;
+
+		deal(core, place, budget, near ? &part : NULL);
+		if (!part.node || !part.node->shift ||
+		    core->store.nodes >= kt_store_node_limit(&core->store))
+			continue;
+		start_split(core, part.node, part.digit);
+		deal(core, part, &whole, NULL);
+		*budget -= OPEN_COST + 2 * KT_SORT_MAX - whole;
+	} while (*budget > 0 && bucket->state == KT_SPLITTING);
+}
+
+/*
+ * A list that was dealt long ago costs a cache miss at each link, one after the
+ * other. Walking several at once lets the misses overlap.
+ */
+static void warm(const struct kt_node *node, unsigned int digit)
+{
+	const struct kt_link *links[WARM_LISTS];
+	u32 steps = kt_bucket_weight(&node->buckets[digit]);
+
+	if (digit % WARM_LISTS || steps > KT_SORT_MAX ||
+	    node->heaviest <= KT_HEAVY)
+		return;
+	for (int i = 0; i < WARM_LISTS; i++) {
+		const struct kt_bucket *bucket = &node->buckets[digit + i];
+
+		if (bucket->state == KT_EMPTY)
+			bucket = &node->buckets[digit];
+		links[i] = &bucket->head;
+	}
+	while (steps--) {
+#pragma GCC unroll 8
+		for (int i = 0; i < WARM_LISTS; i++)
+			links[i] = READ_ONCE(links[i]->next);
+	}
 }
 
 /*
@@ -205,29 +261,21 @@ bool kt_refine(struct kt_core *core, struct kt_node *node, unsigned int digit,
 	struct kt_bucket *bucket = &node->buckets[digit];
 
 	if (bucket->state == KT_UNSORTED) {
-		if (!node->shift || is_short(bucket)) {
-			/* All deadlines in a bucket 1 ns wide are equal. */
-			u32 length = node->shift ? sort_list(&bucket->head) : 0;
-
-			bucket->weight = node->shift ? length :
-						       kt_bucket_weight(bucket);
+		warm(node, digit);
+		/* All deadlines in a bucket 1 ns wide are equal. */
+		if (!node->shift || kt_sort(core, bucket, budget)) {
+			bucket->weight = kt_bucket_weight(bucket);
 			bucket->room = 0;
 			bucket->state = KT_SORTED;
 			node->heavy &= ~BIT_ULL(digit);
-			*budget -= (int)length + 1;
 			return true;
 		}
 		if (!find_node(core, kt_bucket_start(node, digit), budget))
 			return false;
-		open_child(core, node, digit);
-		skip_shared_digit(core, bucket);
+		start_split(core, node, digit);
 		*budget -= OPEN_COST;
 	}
 	if (*budget > 0)
-		*budget = deal(core, bucket, *budget);
-	if (kt_link_alone(&bucket->head)) {
-		bucket->room = 0;
-		bucket->state = KT_SPLIT;
-	}
+		continue_split(core, (struct place){ node, digit }, budget);
 	return true;
 }

@@ -53,24 +53,25 @@ static void list_block(struct kt_store *store, struct kt_block *block)
 	store->partial = block;
 }
 
-static void unlist_block(struct kt_block *block)
-{
-	*block->pprev = block->next;
-	if (block->next)
-		block->next->pprev = block->pprev;
-}
-
 void kt_store_open_block(struct kt_store *store)
 {
 	struct kt_block *block = &get_page(store)->block;
 	u32 number = store->vacancies ? store->vacant[--store->vacancies] :
 					store->numbered++;
+	u64 id = ~((u64)number * KT_BLOCK_SLOTS);
 
-#pragma GCC unroll 16
-	for (int slot = 0; slot < KT_BLOCK_SLOTS; slot++)
-		block->triggers[slot].id = 0;
-	block->free = ~0ULL;
-	block->first_index = number << KT_SLOT_BITS;
+#pragma GCC unroll 72
+	for (int slot = 0; slot < KT_BLOCK_SLOTS; slot++) {
+		struct kt_trigger *trigger = &block->triggers[slot];
+
+		trigger->link.next = &trigger[1].link;
+		trigger->id = id--;
+		trigger->offset = slot * sizeof(*trigger);
+	}
+	block->triggers[KT_BLOCK_SLOTS - 1].link.next = NULL;
+	block->free = &block->triggers[0].link;
+	block->used = 0;
+	block->number = number;
 	store->directory[number] = block;
 	store->blocks++;
 	list_block(store, block);
@@ -78,22 +79,19 @@ void kt_store_open_block(struct kt_store *store)
 
 static void close_block(struct kt_store *store, struct kt_block *block)
 {
-	u32 number = block->first_index >> KT_SLOT_BITS;
-
-	unlist_block(block);
-	store->directory[number] = NULL;
-	store->vacant[store->vacancies++] = number;
+	*block->pprev = block->next;
+	if (block->next)
+		block->next->pprev = block->pprev;
+	store->directory[block->number] = NULL;
+	store->vacant[store->vacancies++] = block->number;
 	store->blocks--;
 	put_page(store, container_of(block, union kt_page, block));
 }
 
-/* @block has become full or empty, or is full no longer. */
-void kt_store_refile_block(struct kt_store *store, struct kt_block *block,
-			   u64 was_free)
+/* @block is full no longer, or has become empty. */
+void kt_store_refile_block(struct kt_store *store, struct kt_block *block)
 {
-	if (!block->free)
-		unlist_block(block);
-	else if (!was_free)
+	if (block->used)
 		list_block(store, block);
 	else if (store->blocks > 1)
 		close_block(store, block);
@@ -146,7 +144,7 @@ bool kt_core_wants(struct kt_core *core, u32 count, struct kt_memory *memory)
 	struct kt_store *store = &core->store;
 	u32 live = store->live + count;
 
-	if (live > KT_SORT_MAX)
+	if (live > KT_FEW)
 		store->splits = true;
 	memory->page = blocks_needed(store, live) <= store->mask;
 	if (!memory->page) {

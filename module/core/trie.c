@@ -30,6 +30,7 @@ void kt_core_init(struct kt_core *core, const struct kt_owner *owner, u32 seed)
 	memset(core, 0, sizeof(*core));
 	core->owner = owner;
 	core->split_at = KT_NEVER;
+	kt_link_init(&core->taken);
 	core->root.shift = KT_ROOT_SHIFT;
 	point(core, &core->root, 64);
 	kt_store_init(&core->store, seed);
@@ -55,13 +56,14 @@ void kt_weigh(struct kt_core *core, struct kt_node *node, unsigned int digit,
 		return;
 
 	core->split_at = kt_min(core->split_at,
-				kt_split_time(core, start, bucket->weight));
+				kt_minus(start, kt_lead(core, bucket->weight)));
 	for (; node; node = node->parent) {
 		u64 bit = BIT_ULL(kt_digit(node, start));
 
-		if (node->heavy & bit)
+		if (node->heavy & bit && node->heaviest >= bucket->weight)
 			break;
 		node->heavy |= bit;
+		node->heaviest = kt_max(node->heaviest, bucket->weight);
 	}
 }
 
@@ -80,6 +82,7 @@ void kt_make_room(struct kt_core *core, struct kt_node *node,
 					    deadline :
 					    bucket->head.next->time;
 		bucket->state = KT_UNSORTED;
+		bucket->restless = true;
 	}
 	kt_weigh(core, node, kt_digit(node, deadline), bucket->weight + 1);
 }
@@ -92,19 +95,25 @@ static void retire(struct kt_node *node, unsigned int digit)
 	node->heavy &= ~BIT_ULL(digit);
 }
 
+/* It may have held the target, and another bucket may be waiting for it. */
+void kt_drop_node(struct kt_core *core, struct kt_node *node)
+{
+	u64 bit = BIT_ULL(kt_digit(node->parent, node->start));
+
+	node->parent->split &= ~bit;
+	node->parent->heavy &= ~bit;
+	kt_store_put_node(&core->store, node);
+	core->target = NULL;
+	core->split_at = 0;
+}
+
 static void retire_front_node(struct kt_core *core)
 {
-	struct kt_node *node = core->finger[0], *parent = node->parent;
-	unsigned int digit = kt_digit(parent, node->start);
+	struct kt_node *node = core->finger[0];
 
 	ascend(core);
-	retire(parent, digit);
-	parent->split &= ~BIT_ULL(digit);
-	kt_store_put_node(&core->store, node);
-	if (core->starved) {
-		core->starved = false;
-		core->split_at = 0;
-	}
+	retire(node->parent, kt_digit(node->parent, node->start));
+	kt_drop_node(core, node);
 }
 
 /*
@@ -129,20 +138,21 @@ struct kt_bucket *kt_front(struct kt_core *core, u64 now, int *budget)
 		digit = kt_lowest_bit(node->occupied);
 		bucket = &node->buckets[digit];
 		if (unlikely(bucket->state == KT_SPLIT)) {
-			descend(core, bucket->child);
-		} else if (unlikely(*budget <= 0)) {
+			descend(core, node->children[digit]);
+			continue;
+		}
+		if (unlikely(*budget <= 0))
 			return bucket;
-		} else if (kt_link_alone(&bucket->head) &&
-			   bucket->state != KT_SPLITTING) {
+		if (kt_link_alone(&bucket->head) &&
+		    bucket->state != KT_SPLITTING) {
 			retire(node, digit);
 			--*budget;
-		} else if (bucket->state == KT_SORTED ||
-			   bucket->head.time > now) {
-			return bucket;
-		} else {
-			kt_refine(core, node, digit, budget);
-			if (bucket->state == KT_SORTED)
-				return bucket;
+			continue;
 		}
+		if (bucket->state == KT_SORTED || bucket->head.time > now)
+			return bucket;
+		kt_refine(core, node, digit, budget);
+		if (bucket->state == KT_SORTED)
+			return bucket;
 	}
 }

@@ -15,17 +15,17 @@ void kt_weigh(struct kt_core *core, struct kt_node *node, unsigned int digit,
 	      u64 weight);
 struct kt_bucket *kt_front(struct kt_core *core, u64 now, int *budget);
 
+void kt_drop_node(struct kt_core *core, struct kt_node *node);
+
+/* sort.c */
+bool kt_sort(struct kt_core *core, struct kt_bucket *bucket, int *budget);
+
 /* split.c */
 bool kt_refine(struct kt_core *core, struct kt_node *node, unsigned int digit,
 	       int *budget);
 
 /* plan.c */
-u64 kt_split_time(const struct kt_core *core, u64 start, u32 weight);
-
-static inline struct kt_trigger *kt_trigger_of(struct kt_link *link)
-{
-	return container_of(link, struct kt_trigger, link);
-}
+u64 kt_lead(const struct kt_core *core, u32 weight);
 
 static inline void kt_link_init(struct kt_link *link)
 {
@@ -56,7 +56,7 @@ static inline void kt_unlink(struct kt_link *link)
 	next->prev = prev;
 }
 
-static inline unsigned int kt_digit(const struct kt_node *node, u64 time)
+static inline unsigned long kt_digit(const struct kt_node *node, u64 time)
 {
 	return (time >> node->shift) % KT_FANOUT;
 }
@@ -89,6 +89,7 @@ static inline void kt_bucket_open(struct kt_node *node,
 	bucket->weight = KT_HEAVY;
 	bucket->room = KT_HEAVY - 1;
 	bucket->state = KT_UNSORTED;
+	bucket->restless = false;
 	node->occupied |= BIT_ULL(kt_digit(node, deadline));
 }
 
@@ -106,22 +107,33 @@ static inline struct kt_node *kt_finger(const struct kt_core *core, u64 time)
 	return core->finger[kt_highest_bit((time ^ core->cursor) | 1)];
 }
 
+/*
+ * The bucket for @deadline in or below @node, with a place in it counted. If its
+ * room has gone negative, it needs attention before that place is taken.
+ */
+static __always_inline struct kt_bucket *kt_seek(struct kt_node **node,
+						 u64 deadline)
+{
+	for (;;) {
+		unsigned long digit = kt_digit(*node, deadline);
+		struct kt_bucket *bucket = &(*node)->buckets[digit];
+
+		if (likely(--bucket->room >= 0) || bucket->state != KT_SPLIT)
+			return bucket;
+		bucket->room = 0;
+		*node = (*node)->children[digit];
+	}
+}
+
 /* Arm a trigger that is in no bucket, and return the one that it went to. */
 static __always_inline struct kt_bucket *
 kt_arm(struct kt_core *core, struct kt_trigger *trigger, u64 deadline)
 {
 	struct kt_node *node = kt_finger(core, deadline);
-	struct kt_bucket *bucket = &node->buckets[kt_digit(node, deadline)];
+	struct kt_bucket *bucket = kt_seek(&node, deadline);
 
-	while (unlikely(--bucket->room < 0)) {
-		if (bucket->state != KT_SPLIT) {
-			kt_make_room(core, node, bucket, deadline);
-			break;
-		}
-		bucket->room = 0;
-		node = bucket->child;
-		bucket = &node->buckets[kt_digit(node, deadline)];
-	}
+	if (unlikely(bucket->room < 0))
+		kt_make_room(core, node, bucket, deadline);
 	trigger->link.time = deadline;
 	kt_bucket_append(bucket, &trigger->link, deadline);
 	return bucket;

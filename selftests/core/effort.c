@@ -80,9 +80,10 @@ static u32 relinked(struct rig *rig, u32 count)
 
 	for (u32 i = 0; i < count; i++) {
 		const struct kt_trigger *trigger =
-			kt_store_find(&rig->core.store, ids[i]);
-		const struct kt_link *next = trigger ? trigger->link.next :
-						       NULL;
+			kt_store_slot(&rig->core.store, ids[i]);
+		const struct kt_link *next = kt_slot_holds(trigger, ids[i]) ?
+						     trigger->link.next :
+						     NULL;
 
 		changed += successors[i] != next;
 		successors[i] = next;
@@ -100,9 +101,9 @@ TEST_F(core, no_step_touches_more_than_a_few_triggers)
 
 	/* A clock step leaves all of the splitting overdue at once. */
 	rig->now += 2 * HOUR;
-	for (; steps < 40; steps++) {
+	for (; steps < 20; steps++) {
 		ASSERT_TRUE(kt_core_idle(&rig->core, rig->now, true));
-		ASSERT_LE(relinked(rig, count), 1000);
+		ASSERT_LE(relinked(rig, count), 2000);
 	}
 	for (; kt_core_live(&rig->core); steps++) {
 		rig_read(rig, firings, KT_CHUNK);

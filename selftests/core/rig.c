@@ -13,7 +13,7 @@ static void release(struct kt_core *core, struct kt_memory memory)
 static void splitting(struct kt_core *core, u64 start, unsigned int shift,
 		      u32 weight)
 {
-	if (start % BIT_ULL(shift) || weight <= KT_SORT_MAX)
+	if (start % BIT_ULL(shift) || weight <= KT_FEW)
 		abort();
 	container_of(core, struct rig, core)->splits++;
 }

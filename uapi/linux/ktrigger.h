@@ -5,7 +5,8 @@
  * Open the device, bind the file to a schedule with KTRIGGER_IOC_CREATE or
  * KTRIGGER_IOC_OPEN, add triggers with KTRIGGER_IOC_ADD, then poll() and
  * read() their firings. A descriptor may be inherited or passed on, and keeps
- * the access and the time namespace of the process that opened it.
+ * the access and the time namespace of the process that opened it. O_RDONLY
+ * and O_WRONLY limit that access.
  *
  * Times are nanoseconds on the schedule's clock, from 0 to 2^63 - 1. Triggers
  * fire in the order of their deadlines and never early. Equal deadlines fire
@@ -14,7 +15,8 @@
  *
  * Structures have one layout for 32-bit and 64-bit callers, and pointers
  * travel as 64-bit integers. An ioctl's argument may grow at its end; the
- * kernel takes a longer one than it knows if the excess is zero.
+ * kernel takes a longer one than it knows if the excess is zero, and zeroes the
+ * excess of an output.
  *
  * Any ioctl can fail with:
  *   ENOTTY    unknown command
@@ -37,7 +39,7 @@
 /* The size of a name, with its terminating zero. */
 #define KTRIGGER_NAME_SIZE 64
 /* The most triggers that one schedule can hold, whatever the limits allow. */
-#define KTRIGGER_MAX_TRIGGERS 16777152
+#define KTRIGGER_MAX_TRIGGERS 16777000
 /* The most elements in one batch. */
 #define KTRIGGER_MAX_BATCH 16777216
 /* As an owner: the caller's effective user. */
@@ -45,7 +47,7 @@
 
 /* Each trigger signals an eventfd of its own, and nothing is read. */
 #define KTRIGGER_SCHEDULE_SIGNAL 0x1
-/* A firing resumes a suspended machine. Realtime and boottime only. */
+/* Unless paused, a firing ends a suspend. Realtime and boottime only. */
 #define KTRIGGER_SCHEDULE_WAKE 0x2
 /* The schedule belongs to @group, and not to the caller's effective group. */
 #define KTRIGGER_SCHEDULE_GROUP 0x4
@@ -60,7 +62,8 @@
  * @mode: read and write bits as for a file (at most 0666; the umask plays no
  *	part). Read takes firings and lists triggers; write edits triggers.
  *	Zero for a private schedule.
- * @group: with KTRIGGER_SCHEDULE_GROUP, the group that @mode speaks of
+ * @group: with KTRIGGER_SCHEDULE_GROUP, the group that @mode speaks of;
+ *	otherwise zero
  * @name: letters, digits, '.', '_' and '-', starting with a letter or a digit
  *	and padded with zeros. Each user has names of their own. Empty for a
  *	private schedule.
@@ -109,6 +112,8 @@ struct ktrigger_open {
  * @period: the time between firings, or zero to fire once
  * @count: how many periods it lasts, missed ones included; zero for no end
  * @flags: KTRIGGER_RELATIVE, KTRIGGER_IDLE, KTRIGGER_KEEP
+ *
+ * A period also ends, with KTRIGGER_FIRING_LAST, where the clock does.
  */
 struct ktrigger_add {
 	__aligned_u64 cookie;
@@ -170,6 +175,7 @@ struct ktrigger_batch {
  * @due: the deadline that passed
  * @missed: how many further periods have passed since @due. They are not
  *	delivered, and the next firing is due at @due + (@missed + 1) * period.
+ *	None is counted past the trigger's count.
  * @flags: KTRIGGER_FIRING_LAST
  * @reserved: zero
  *
@@ -286,7 +292,7 @@ struct ktrigger_notify {
 
 /*
  * Create a schedule and bind the file to it, with read and write access.
- *   EISCONN     the file is bound already
+ *   EISCONN     the file is bound already, even to a destroyed schedule
  *   EINVAL      bad clock, slack, mode, group or name
  *   EEXIST      the caller has a schedule of that name
  *   EPERM       waking needs CAP_WAKE_ALARM, and a group that the caller is not
@@ -301,7 +307,8 @@ struct ktrigger_notify {
 	_IOW(KTRIGGER_IOC_MAGIC, 0x00, struct ktrigger_config)
 
 /*
- * Bind the file to a named schedule. CAP_DAC_OVERRIDE overrides the mode.
+ * Bind the file to a named schedule. CAP_DAC_OVERRIDE overrides the mode, and
+ * the owner may always bind with no access.
  *   EISCONN  the file is bound already
  *   EINVAL   bad name or owner
  *   ENOENT   no such schedule, or another user's that grants the caller nothing
@@ -311,7 +318,8 @@ struct ktrigger_notify {
 
 /*
  * Add, move and cancel need write access, and return a number of elements.
- * Triggers count against the limits of the schedule's owner.
+ * Triggers count against the limits of the schedule's owner. An eventfd trigger
+ * counts against the rate for as long as it has a period, armed or not.
  *
  * The call fails with:
  *   EINVAL  @count is too large, or @ids is set for a move or a cancel
