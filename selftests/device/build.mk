@@ -8,3 +8,7 @@ $(call guest-test,background.c inspection.c limits.c named.c page_faults.c \
 	permissions.c races.c readiness.c signalling.c suspend.c \
 	time_namespaces.c unloading.c,plain,helper.c)
 $(call guest-test,io_uring.c,plain,helper.c,liburing)
+
+$(call binary,selftests/device/extremes,extremes.c helper.c)
+$(call host-test,extremes.sh)
+$(call needs,$(call guest,6.12) build/selftests/device/extremes)

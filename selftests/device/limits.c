@@ -26,21 +26,8 @@ static __u64 fill_until(int fd, int error)
 	return added;
 }
 
-TEST_F(device, defaults_hold_a_million_and_ten_million)
+TEST_F(device, user_holds_a_million_by_default)
 {
-	static const char *const limits[] = { "user", "total", "root" };
-
-	for (int i = 0; i < 3; i++) {
-		__u64 wanted = i == 2 ? 10000000 : 1000000;
-		char path[64];
-
-		sprintf(path, "/sys/module/ktrigger/parameters/%s_triggers",
-			limits[i]);
-		EXPECT_LE(wanted, atoll(read_text(path)));
-		sprintf(path, "/sys/module/ktrigger/parameters/%s_memory",
-			limits[i]);
-		EXPECT_LE(wanted * 96 / MIB, atoll(read_text(path)));
-	}
 	become(ALICE);
 	self->fd = CREATE(.clock = CLOCK_MONOTONIC);
 	fill(self->fd, 1000000, FAR, 1, NULL);
