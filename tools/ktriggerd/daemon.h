@@ -33,11 +33,12 @@ struct options {
 	unsigned int history;
 };
 
+TAILQ_HEAD(job_list, job);
 TAILQ_HEAD(run_list, run);
 
 /* Changes that wait for the next commit. See jobs/ledger.c. */
 struct ledger {
-	TAILQ_HEAD(, job) jobs;
+	struct job_list jobs;
 	struct run_list fresh; /* added by the open transaction */
 	struct run_list changed;
 	sd_event_source *soon;

@@ -65,7 +65,8 @@ uint64_t clock_check(struct clock *clock)
 {
 	struct reading now = read_clocks();
 	int64_t jump = now.offset - clock->last.offset;
-	bool slept = now.asleep - clock->last.asleep > jump / 2;
+	int64_t asleep = now.asleep - clock->last.asleep, step = jump - asleep;
+	bool slept = asleep > jump / 2;
 	struct gap gap = { now.real, jump,
 			   slept ? "the machine was asleep" :
 				   "the clock was set forward" };
@@ -75,6 +76,8 @@ uint64_t clock_check(struct clock *clock)
 	if (llabs(jump) <= (int64_t)(2 * READING_ERROR))
 		return now.real;
 
+	if (llabs(step) > (int64_t)(2 * READING_ERROR))
+		jobs_each(clock->daemon, terms_follow_step, &step);
 	ktrigger_duration_format(text, llabs(jump) / MILLISECOND * MILLISECOND);
 	if (jump < 0) {
 		log_notice("the clock was set back (%s)", text);

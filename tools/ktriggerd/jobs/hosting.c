@@ -283,6 +283,11 @@ const char *hosting_status(const struct job *job)
 			       hosting->trouble;
 }
 
+bool hosting_ended(const struct job *job)
+{
+	return job->hosting && job->hosting->ended;
+}
+
 void hosting_free(struct job *job)
 {
 	if (!job->hosting)

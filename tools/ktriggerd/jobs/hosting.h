@@ -24,6 +24,9 @@ bool hosting_stop(struct daemon *daemon, bool all);
 /* The plugin's status line or why it is down, or NULL. */
 const char *hosting_status(const struct job *job);
 
+/* Whether the job's schedule plugin has said that no slot is left. */
+bool hosting_ended(const struct job *job);
+
 void hosting_free(struct job *job);
 
 #endif /* KTRIGGERD_HOSTING_H */

@@ -9,6 +9,7 @@
 #include "account.h"
 #include "clock.h"
 #include "fail.h"
+#include "follower.h"
 #include "hosting.h"
 
 /* How long a first slot, given as "in 1ms", may take to reach the daemon. */
@@ -193,6 +194,8 @@ static void set_def(struct job *job, struct job_def *def)
 	account_charge(job->account, def, 1);
 	job->def = def ? job_def_ref(def) : NULL;
 	job->broken = false;
+	if (def && def->file)
+		job->terms = (struct job_terms){};
 	if (old)
 		job_def_unref(old);
 }
@@ -229,6 +232,13 @@ void job_define(struct job *job, struct job_def *def)
 	job_reschedule(job);
 }
 
+void job_move(struct job *job, struct job_def *def)
+{
+	set_def(job, def);
+	job->now.state.schedule = hash_schedule(def);
+	job_reschedule(job);
+}
+
 void job_retire(struct job *job)
 {
 	set_def(job, NULL);
@@ -237,6 +247,7 @@ void job_retire(struct job *job)
 	job->now.state.accounted = read_clock(CLOCK_REALTIME);
 	job_reschedule(job);
 	runs_stop(job, NULL, false, OUTCOME_INTERRUPTED, "the job was removed");
+	followers_tell(job, NEWS_ENDED, NULL);
 }
 
 void job_reschedule(struct job *job)

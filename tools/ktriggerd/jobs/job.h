@@ -30,6 +30,13 @@ struct progress {
 	uint64_t next; /* the first slot with no record; zero for none */
 };
 
+/* What a client may ask of a job, beyond its keys. */
+struct job_terms {
+	bool bound; /* to a connection; the store has it only from its first slot */
+	bool relative; /* `at` stands for a delay */
+	uint64_t rest; /* after each run, `at` moves this far ahead */
+};
+
 struct job {
 	struct daemon *daemon;
 	struct account *account;
@@ -41,6 +48,8 @@ struct job {
 	struct job_def *def;
 	struct job_def *claim; /* for files_load() */
 	bool broken; /* its stored keys are no longer valid */
+	struct job_terms terms;
+	LIST_HEAD(, follower) followers;
 
 	struct progress now;
 	struct progress before; /* the open transaction */
@@ -85,11 +94,22 @@ int job_acceptable(const struct job_def *def, struct ktrigger_error *error);
 /* Give the job a definition, its first or a new one. Runs go on. */
 void job_define(struct job *job, struct job_def *def);
 
+/* Give it one that differs only in `at`. Its plugin is not disturbed. */
+void job_move(struct job *job, struct job_def *def);
+
 /* Take its definition away. Attempts that have started finish. */
 void job_retire(struct job *job);
 
 /* Find the next slot anew, after a change of definition, clock or zone. */
 void job_reschedule(struct job *job);
+
+/* terms.c */
+
+/* For jobs_each(): the wall clock was stepped by *(int64_t *)@step. */
+void terms_follow_step(struct job *job, void *step);
+
+/* After a commit: see to a job that has no slot left. */
+void terms_tend(struct job *job);
 
 /* slots.c */
 

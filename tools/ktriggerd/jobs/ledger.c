@@ -50,11 +50,22 @@ static bool state_changed(const struct job *job)
 		      offsetof(struct job_state, paused) + sizeof(bool));
 }
 
+static bool is_for_store(const struct job *job, uint64_t now)
+{
+	return !job->terms.bound || job->now.state.id || slots_due(job, now);
+}
+
 static void write_job(struct job *job, uint64_t now)
 {
 	struct store *store = job->daemon->store;
 	struct job_state *state = &job->now.state;
 
+	if (!is_for_store(job, now))
+		return;
+	if (job->terms.bound && !job->def && !job->run_count) {
+		store_delete_job(store, state);
+		return;
+	}
 	if (!state->id)
 		store_save_job(store, job->owner, job->name, state);
 	if (job->keys_changed)
@@ -71,15 +82,19 @@ static int write_all(struct daemon *daemon, uint64_t now, bool durable,
 		     struct ktrigger_error *error)
 {
 	struct ledger *ledger = &daemon->ledger;
+	bool needed = ledger->failure.code || !TAILQ_EMPTY(&ledger->changed);
 	bool any_gone = false;
 	struct job *job;
 	struct run *run;
 
 	TAILQ_FOREACH(job, &ledger->jobs, in_ledger) {
+		needed |= is_for_store(job, now);
 		durable |= slots_due(job, now);
-		any_gone |= !job->now.state.schedule;
+		any_gone |= !job->now.state.schedule && !job->terms.bound;
 		job->before = job->now;
 	}
+	if (!needed)
+		return 0;
 	store_begin(daemon->store, durable);
 	TAILQ_FOREACH(run, &ledger->changed, in_ledger)
 		store_update_record(daemon->store, &run->record);
@@ -112,6 +127,7 @@ static void drop_changed_runs(struct ledger *ledger)
 
 static void carry_out(struct ledger *ledger)
 {
+	struct job_list written = TAILQ_HEAD_INITIALIZER(written);
 	struct job *job;
 	struct run *run;
 
@@ -119,14 +135,17 @@ static void carry_out(struct ledger *ledger)
 	while ((run = take_run(&ledger->fresh)))
 		run_committed(run);
 
-	while ((job = TAILQ_FIRST(&ledger->jobs))) {
-		TAILQ_REMOVE(&ledger->jobs, job, in_ledger);
+	/* What changes from here on is for the next commit. */
+	TAILQ_CONCAT(&written, &ledger->jobs, in_ledger);
+	while ((job = TAILQ_FIRST(&written))) {
+		TAILQ_REMOVE(&written, job, in_ledger);
 		job->on_ledger = false;
 		job->keys_changed = false;
 		job->saved = job->now.state;
 		if (!job->daemon->stopping)
 			clock_arm(job);
 		hosting_tend(job);
+		terms_tend(job);
 		job_unref(job);
 	}
 }

@@ -6,6 +6,7 @@
 #include "../log.h"
 #include "../process/runner.h"
 #include "account.h"
+#include "follower.h"
 #include "hosting.h"
 
 /* The rest before a retry doubles from the first to the longest. */
@@ -37,6 +38,7 @@ static void announce(const struct run *run)
 			record->outcome == OUTCOME_PAUSED;
 	char due[KTRIGGER_TIME_SIZE];
 
+	followers_tell(run->job, NEWS_OUTCOME, record);
 	format_time(due, record->due);
 	if (record->count > 1)
 		log_warning("%s: %s%" PRIu64 " slots from %s: missed: %s",
@@ -85,6 +87,7 @@ static void finish(struct run *run, enum outcome outcome)
 	job->run_count--;
 	job->account->runs--;
 	ledger_add_run(run);
+	ledger_add_job(job);
 	announce(run);
 }
 
@@ -141,6 +144,7 @@ void run_committed(struct run *run)
 	}
 
 	enlist(run, RUN_WAITING);
+	followers_tell(job, NEWS_FIRED, &run->record);
 	if (run->replaces)
 		runs_stop(job, run, true, OUTCOME_REPLACED,
 			  "a later slot took its place");

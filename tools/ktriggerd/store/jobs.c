@@ -38,6 +38,12 @@ void store_save_job(struct store *store, uid_t owner, const char *name,
 		NUMBER(state->id));
 }
 
+void store_delete_job(struct store *store, struct job_state *state)
+{
+	query_run(store, "DELETE FROM jobs WHERE id = ?", NUMBER(state->id));
+	*state = (struct job_state){};
+}
+
 void store_define_job(struct store *store, int64_t job, const char *keys)
 {
 	if (keys)

@@ -81,6 +81,9 @@ void store_load_job(struct store *store, uid_t owner, const char *name,
 void store_save_job(struct store *store, uid_t owner, const char *name,
 		    struct job_state *state);
 
+/* Drop all that is known of a job. */
+void store_delete_job(struct store *store, struct job_state *state);
+
 /* Keep the keys of a job that has no file, or forget them with NULL. */
 void store_define_job(struct store *store, int64_t job, const char *keys);
 

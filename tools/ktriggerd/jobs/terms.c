@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * The terms on which a client adds a job. Slots lie on the wall clock, so a
+ * delay that outlasts a step, or a rest after each run, is kept by giving the
+ * job a new `at`.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../log.h"
+#include "follower.h"
+#include "hosting.h"
+
+static void move_to(struct job *job, uint64_t at)
+{
+	const struct job_def *old = job->def;
+	struct job_pair pairs[JOB_KEYS_MAX];
+	struct job_draft draft = { .name = old->name,
+				   .owner = old->owner,
+				   .pairs = pairs,
+				   .pair_count = old->pair_count };
+	char text[KTRIGGER_TIME_SIZE];
+	struct ktrigger_error error;
+	struct job_def *def;
+
+	for (size_t i = 0; i < old->pair_count; i++) {
+		pairs[i] = old->pairs[i];
+		if (!strcmp(pairs[i].key, "at"))
+			pairs[i].value = format_time(text, MIN(at, INT64_MAX));
+	}
+	if (job_def_new(&def, &draft, job->daemon->zones, &error)) {
+		log_error("%s cannot be moved: %s", job->name, error.message);
+		return;
+	}
+	job_move(job, def);
+	job_def_unref(def);
+}
+
+static uint64_t stepped(uint64_t time, int64_t step)
+{
+	return step < 0 && time <= (uint64_t)-step ? 1 : time + step;
+}
+
+void terms_follow_step(struct job *job, void *data)
+{
+	struct job_state *state = &job->now.state;
+	int64_t step = *(const int64_t *)data;
+
+	if (!job->def || !job->terms.relative)
+		return;
+	/* Once it has begun, a durable job's history ties it to the calendar. */
+	if (!job->terms.bound && state->accounted >= job->def->at)
+		return;
+
+	state->origin = stepped(state->origin, step);
+	state->accounted = stepped(state->accounted, step);
+	job->keys_changed |= !job->terms.bound || step < 0;
+	move_to(job, stepped(job->def->at, step));
+}
+
+static bool is_spent(const struct job *job)
+{
+	const struct job_def *def = job->def;
+
+	if (!def || !def->enabled || job->now.next || job->run_count)
+		return false;
+	if (def->when == JOB_WHEN_PLUGIN)
+		return hosting_ended(job);
+	return def->when != JOB_WHEN_REBOOT;
+}
+
+static void rest(struct job *job)
+{
+	struct job_state *state = &job->now.state;
+
+	state->origin = read_clock(CLOCK_REALTIME);
+	state->accounted = state->origin;
+	job->gap = (struct gap){};
+	job->terms.relative = true;
+	job->keys_changed |= !job->terms.bound;
+	move_to(job, state->origin + job->terms.rest);
+}
+
+void terms_tend(struct job *job)
+{
+	followers_tell(job, NEWS_STATUS, NULL);
+	if (!is_spent(job))
+		return;
+	if (job->terms.rest)
+		rest(job);
+	else if (job->terms.bound)
+		job_retire(job);
+	else
+		followers_tell(job, NEWS_ENDED, NULL);
+}
