@@ -24,6 +24,11 @@ zone = UTC
 catchup = all
 catchup_within = 3d
 command = true
+[job.halted]
+cron = 0 3 * * *
+zone = UTC
+catchup = all
+command = $(blocker halted)
 [job.boot]
 cron = @reboot
 command = true
@@ -65,7 +70,7 @@ stop_daemon
 
 # As if the daemon had been down for 200 days.
 sql "UPDATE jobs SET accounted = accounted - 200 * 86400000000000
-	WHERE name LIKE 'long-%' OR name = 'recent'"
+	WHERE name LIKE 'long-%' OR name IN ('recent', 'halted')"
 sleep 0.5
 start_daemon
 await "skip: a stretch is one record" holds long-skip \
@@ -79,6 +84,10 @@ is "after the rest were missed" "$(records long-all '.[0].count')" 100
 check "in order" sort -cu "$tmp/long-all.ran"
 await "catchup_within bounds their age" holds recent \
 	'map(.count // .outcome) == [197, "ok", "ok", "ok"]'
+ktrigctl job pause halted
+touch "$tmp/halted.go"
+await "a pause ends a catch-up" has halted paused 99
+is "after the run that had begun" "$(wc -l <"$tmp/halted.started")" 1
 like "history says why" "$(ktrigctl job history long-skip)" \
 	'missed +ktriggerd was not running; 200 slots, up to'
 like "and folds what is alike" "$(ktrigctl job history long-all)" 'ok +95 slots'
@@ -118,8 +127,8 @@ like "and off the socket" "$status $err" '^1 .*is in use'
 stop_daemon
 
 sql "PRAGMA user_version = 99"
-run "$ktriggerd" --state "$state"
-like "a later schema is refused" "$status $err" '^1 .*schema version 99'
+JOURNAL_STREAM=1:1 run "$ktriggerd" --state "$state"
+like "a later schema is refused" "$status $err" '^1 ktriggerd: error: .*schema version 99'
 chmod 777 "$state"
 run "$ktriggerd" --state "$state"
 like "and so is a folder that others can write" "$status $err" '^1 .*others can'

@@ -68,6 +68,21 @@ like "a cluster job is refused outside a cluster" "$status $err" '^1 .*cluster'
 job hup true >"$tmp/jobs/added.conf"
 kill -HUP "$daemon"
 await "SIGHUP reloads" ktrigctl job run hup 2>/dev/null
+
+# A listing that is not read keeps jobs in memory after the store drops them.
+seq 1000 5999 | sed "s/.*/[job.j&]\n$never\ncommand = true/" >"$tmp/many.conf"
+cp "$tmp/many.conf" "$tmp/jobs"
+ktrigctl job reload
+ktrigctl job list --json | { read -r _ && sh -c "$(blocker reader)"; } &
+eventually lines "$tmp/reader.started" 1
+rm "$tmp/jobs/many.conf"
+ktrigctl job reload
+mv "$tmp/many.conf" "$tmp/jobs"
+ktrigctl job reload
+check "a job that was forgotten can come back and run" ktrigctl job run j4900
+touch "$tmp/reader.go"
+wait $!
+rm "$tmp/jobs/many.conf"
 stop_daemon
 
 # A change to a zone's rules moves the next slot, with no reload.

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The log: a line for each message, on stderr. */
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "fail.h"
@@ -27,6 +29,20 @@ bool log_set_level(const char *name)
 	return false;
 }
 
+/* The variable is also inherited by those whose stderr goes elsewhere. */
+static bool logs_to_journal(void)
+{
+	const char *stream = getenv("JOURNAL_STREAM");
+	struct stat file;
+	char ours[48];
+
+	if (!stream || fstat(STDERR_FILENO, &file))
+		return false;
+	snprintf(ours, sizeof(ours), "%ju:%ju", (uintmax_t)file.st_dev,
+		 (uintmax_t)file.st_ino);
+	return !strcmp(stream, ours);
+}
+
 static void __attribute__((format(printf, 2, 0)))
 print(int level, const char *format, va_list arguments)
 {
@@ -35,7 +51,7 @@ print(int level, const char *format, va_list arguments)
 
 	vsnprintf(text, sizeof(text), format, arguments);
 	kt_fail(&safe, 0, "%s", text);
-	if (getenv("JOURNAL_STREAM") && !isatty(STDERR_FILENO))
+	if (logs_to_journal())
 		fprintf(stderr, "<%d>%s\n", level, safe.message);
 	else
 		fprintf(stderr, "ktriggerd: %s: %s\n", names[level],

@@ -46,7 +46,16 @@ static struct reading read_clocks(void)
 
 static void jump_forward(struct job *job, void *data)
 {
+	struct job_state *state = &job->now.state;
+
 	job->gap = *(const struct gap *)data;
+
+	/* A clock that started in 1970 has skipped no slot from before the job. */
+	if (job->gap.stepped && job->def && job->def->when != JOB_WHEN_AT &&
+	    state->accounted < state->origin && state->origin <= job->gap.end) {
+		state->accounted = state->origin;
+		job_reschedule(job);
+	}
 }
 
 /* The store knows which of the slots that come again have run already. */
@@ -69,7 +78,8 @@ uint64_t clock_check(struct clock *clock)
 	bool slept = asleep > jump / 2;
 	struct gap gap = { now.real, jump,
 			   slept ? "the machine was asleep" :
-				   "the clock was set forward" };
+				   "the clock was set forward",
+			   !slept };
 	char text[KTRIGGER_TIME_SIZE];
 
 	clock->last = now;

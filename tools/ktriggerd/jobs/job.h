@@ -22,6 +22,7 @@ struct gap {
 	uint64_t end;
 	uint64_t jump; /* how far the clock jumped, if it did */
 	const char *why;
+	bool stepped; /* the clock was set, and no time has passed */
 };
 
 /* How far a job has got. A commit that fails puts it back. */

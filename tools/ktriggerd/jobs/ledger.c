@@ -44,10 +44,9 @@ void ledger_add_run(struct run *run)
 	commit_soon(ledger);
 }
 
-static bool state_changed(const struct job *job)
+static bool states_differ(const struct job_state *a, const struct job_state *b)
 {
-	return memcmp(&job->now.state, &job->saved,
-		      offsetof(struct job_state, paused) + sizeof(bool));
+	return memcmp(a, b, offsetof(struct job_state, paused) + sizeof(bool));
 }
 
 static bool is_for_store(const struct job *job, uint64_t now)
@@ -59,6 +58,7 @@ static void write_job(struct job *job, uint64_t now)
 {
 	struct store *store = job->daemon->store;
 	struct job_state *state = &job->now.state;
+	struct job_state stored = job->saved;
 
 	if (!is_for_store(job, now))
 		return;
@@ -66,15 +66,19 @@ static void write_job(struct job *job, uint64_t now)
 		store_delete_job(store, state);
 		return;
 	}
-	if (!state->id)
+
+	/* Its row must come first, and that of a gone job may have been pruned. */
+	if (!state->id || !stored.schedule) {
 		store_save_job(store, job->owner, job->name, state);
+		stored = *state;
+	}
 	if (job->keys_changed)
 		stored_job_write(job);
 	if (slots_due(job, now)) {
 		slots_record(job, now);
 		store_prune(store, state, job->daemon->options.history);
 	}
-	if (state_changed(job))
+	if (states_differ(state, &stored))
 		store_save_job(store, job->owner, job->name, state);
 }
 

@@ -93,10 +93,17 @@ static void finish(struct run *run, enum outcome outcome)
 
 static void start_next(struct job *job)
 {
-	struct run *first = TAILQ_FIRST(&job->runs);
+	struct run *run;
 
-	if (first && first->state == RUN_WAITING)
-		start_attempt(first);
+	while ((run = TAILQ_FIRST(&job->runs)) && run->state == RUN_WAITING) {
+		if (!run->record.manual && job->now.state.paused)
+			run_stop(run, OUTCOME_PAUSED, "the job was paused");
+		else if (!run->record.manual && !job->def->enabled)
+			run_stop(run, OUTCOME_INTERRUPTED,
+				 "the job was disabled");
+		else
+			start_attempt(run);
+	}
 }
 
 void run_stop(struct run *run, enum outcome outcome, const char *why)

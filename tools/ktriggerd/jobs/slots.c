@@ -128,16 +128,19 @@ static void record_missed(struct batch *batch, uint64_t first, uint64_t last,
 			  const char *why)
 {
 	struct job *job = batch->job;
+	struct store *store = job->daemon->store;
 	struct run *run;
 
-	/* After a step back and forth, it starts with slots that did run. */
-	for (int i = 0;
-	     i < JOB_RUNS_MAX &&
-	     store_has_slot(job->daemon->store, job->now.state.id, first);
-	     i++) {
-		if (first == last)
+	/* After a step back, the time up to some later slot is on record. */
+	if (job->gap.stepped ||
+	    store_has_slot(store, job->now.state.id, first)) {
+		uint64_t known = store_last_slot(store, job->now.state.id,
+						 last);
+
+		if (known == last)
 			return;
-		first = slot_after(job, first);
+		if (known >= first)
+			first = slot_after(job, known);
 	}
 
 	run = run_new(job, first);

@@ -2,6 +2,7 @@
 /* Mailing a command's output, as cron does. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,6 +17,22 @@
 /* Mail servers commonly refuse messages of 10 MB. */
 #define MAIL_MAX (8 << 20)
 
+/* As under cron, the job's @variable replaces the header's @usual value. */
+static void write_header(int fd, const struct launch *launch,
+			 const char *header, const char *variable,
+			 const char *usual)
+{
+	size_t length = strlen(variable);
+	struct ktrigger_error line;
+
+	for (const char *const *entry = launch->envp; *entry; entry++)
+		if (!strncmp(*entry, variable, length) &&
+		    (*entry)[length] == '=' && (*entry)[length + 1])
+			usual = *entry + length + 1;
+	kt_fail(&line, 0, "%s: %s", header, usual);
+	dprintf(fd, "%s\n", line.message);
+}
+
 static void write_headers(int fd, const struct launch *launch,
 			  const struct identity *user)
 {
@@ -26,15 +43,14 @@ static void write_headers(int fd, const struct launch *launch,
 	gethostname(host, sizeof(host) - 1);
 	kt_fail(&subject, 0, "Cron <%s@%s> %s", user->name, host,
 		launch->title);
-	dprintf(fd,
-		"From: %s (Cron Daemon)\n"
-		"To: %s\n"
-		"Subject: %s\n"
-		"MIME-Version: 1.0\n"
-		"Content-Type: text/plain; charset=UTF-8\n"
-		"Content-Transfer-Encoding: 8bit\n"
-		"Auto-Submitted: auto-generated\n\n",
-		launch->mail_from ?: "root", launch->mail_to, subject.message);
+	dprintf(fd, "From: %s\nTo: %s\nSubject: %s\nMIME-Version: 1.0\n",
+		launch->mail_from ?: "root (Cron Daemon)", launch->mail_to,
+		subject.message);
+	write_header(fd, launch, "Content-Type", "CONTENT_TYPE",
+		     "text/plain; charset=UTF-8");
+	write_header(fd, launch, "Content-Transfer-Encoding",
+		     "CONTENT_TRANSFER_ENCODING", "8bit");
+	dprintf(fd, "Auto-Submitted: auto-generated\n\n");
 }
 
 void mail_add(struct mail *mail, const struct launch *launch,

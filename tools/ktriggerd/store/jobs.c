@@ -24,18 +24,15 @@ void store_load_job(struct store *store, uid_t owner, const char *name,
 void store_save_job(struct store *store, uid_t owner, const char *name,
 		    struct job_state *state)
 {
-	if (!state->id) {
-		query_run(store, "INSERT INTO jobs (owner, name) VALUES (?, ?)",
-			  NUMBER(owner), TEXT(name));
-		state->id = query_inserted(store);
-	}
+	/* A job that was gone may have been pruned, and still know its id. */
 	query_run(
 		store,
-		"UPDATE jobs SET schedule = ?, origin = ?, accounted = ?, boot = ?, records = ?, paused = ? WHERE id = ?",
+		"INSERT INTO jobs VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (id) DO UPDATE SET schedule = ?4, origin = ?5, accounted = ?6, boot = ?7, records = ?8, paused = ?9",
+		NUMBER(state->id), NUMBER(owner), TEXT(name),
 		NUMBER(state->schedule), NUMBER(state->origin),
 		NUMBER(state->accounted), NUMBER(state->boot),
-		NUMBER(state->records), NUMBER(state->paused),
-		NUMBER(state->id));
+		NUMBER(state->records), NUMBER(state->paused));
+	state->id = state->id ?: query_inserted(store);
 }
 
 void store_delete_job(struct store *store, struct job_state *state)

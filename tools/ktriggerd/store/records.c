@@ -60,6 +60,14 @@ bool store_has_slot(struct store *store, int64_t job, uint64_t due)
 		NUMBER(job), NUMBER(due));
 }
 
+uint64_t store_last_slot(struct store *store, int64_t job, uint64_t end)
+{
+	return query_run(
+		store,
+		"SELECT max(slot) FROM records WHERE job = ? AND slot <= ?",
+		NUMBER(job), NUMBER(end));
+}
+
 bool store_add_record(struct store *store, int64_t job, struct record *record)
 {
 	bool slot = !record->manual && record->outcome != OUTCOME_MISSED;

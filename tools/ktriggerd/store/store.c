@@ -212,6 +212,10 @@ struct store *store_open(const char *path)
 			    NULL))
 		note_failure(store);
 	sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+
+	/* With its index kept, the database opens on a full disk too. */
+	sqlite3_file_control(store->db, NULL, SQLITE_FCNTL_PERSIST_WAL,
+			     &(int){ 1 });
 	version = run_plain(store, "PRAGMA user_version");
 	if (version && version != SCHEMA_VERSION)
 		die("%s has schema version %lld, and this ktriggerd knows %d; upgrade it, or give it another --state",

@@ -104,6 +104,9 @@ void store_update_record(struct store *store, const struct record *record);
 /* Whether store_add_record() would refuse the slot. */
 bool store_has_slot(struct store *store, int64_t job, uint64_t due);
 
+/* The latest slot up to @end that has a record of its own, or zero. */
+uint64_t store_last_slot(struct store *store, int64_t job, uint64_t end);
+
 /* The strings of a visited record last only as long as the call. */
 typedef void store_record_visitor(void *data, const struct record *record);
 
