@@ -48,6 +48,10 @@ const char *ktrigger_strerror(int code)
 		return "the deadline lies past the end of the clock";
 	case -EFBIG:
 		return "the schedule is full; spread the triggers over several";
+	case -EALREADY:
+		return "already running: the scheduler has a driver, or the trigger's last work has not ended";
+	case -ESHUTDOWN:
+		return "the scope is stopped, or the pool was destroyed";
 	case -EDQUOT:
 		return LIMIT("the owner's triggers",
 			     "user_triggers or root_triggers");

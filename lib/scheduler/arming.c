@@ -21,11 +21,12 @@
 
 void kt_arming_flush(struct ktrigger_scheduler *s)
 {
-	if (!s->move_count)
-		return;
-	kt_arming_note(s,
-		       ktrigger_move(s->boot, s->moves, s->move_count, NULL));
-	s->move_count = 0;
+	size_t count = s->next_move - s->moves;
+
+	if (count)
+		kt_arming_note(s,
+			       ktrigger_move(s->boot, s->moves, count, NULL));
+	s->next_move = s->moves;
 }
 
 static void post_sentinel(struct ktrigger_scheduler *s, uint64_t deadline)
@@ -39,8 +40,7 @@ static void post_sentinel(struct ktrigger_scheduler *s, uint64_t deadline)
 		s->covered_from = wake + HEADROOM;
 	}
 	s->defer_from = s->covered_from;
-	kt_arming_gather(s, &s->slots[KT_SLOT_SENTINEL], wake, 0,
-			 KTRIGGER_SET_PERIOD);
+	kt_arming_gather(s, &s->slots[KT_SLOT_SENTINEL], wake);
 }
 
 static void flush_and_tidy(struct ktrigger_scheduler *s)
@@ -67,7 +67,7 @@ void kt_arming_end_dispatch(struct ktrigger_scheduler *s)
 	s->defer_from = s->covered_from;
 	s->eager_flushes = 0;
 	/* The engine knows nothing of firings that a quit left unhandled. */
-	if (s->firing_next < s->firing_count)
+	if (s->next_firing != s->firings_end)
 		post_sentinel(s, 0);
 	flush_and_tidy(s);
 }

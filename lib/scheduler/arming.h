@@ -23,41 +23,56 @@ static inline void kt_arming_note(struct ktrigger_scheduler *s, int ret)
 }
 
 /* Between calls, the batch has room for this move and for the sentinel's. */
-static inline void kt_arming_gather(struct ktrigger_scheduler *s,
-				    struct kt_call_slot *slot,
-				    uint64_t deadline, uint64_t period,
-				    uint32_t flags)
+static inline struct ktrigger_move *
+kt_arming_gather(struct ktrigger_scheduler *s, struct kt_call_slot *slot,
+		 uint64_t deadline)
 {
-	s->moves[s->move_count++] = (struct ktrigger_move){
+	struct ktrigger_move *move = s->next_move++;
+
+	slot->tag &= ~(uint64_t)KT_SLOT_FIRED;
+	*move = (struct ktrigger_move){
 		.id = slot->trigger,
 		.deadline = deadline,
-		.period = period,
-		.flags = flags,
 	};
-	slot->tag &= ~(uint64_t)KT_SLOT_FIRED;
+	return move;
 }
 
-static inline bool kt_arming_full(const struct ktrigger_scheduler *s)
+static inline void kt_arming_gather_idle(struct ktrigger_scheduler *s,
+					 struct kt_call_slot *slot)
 {
-	return s->move_count >= KT_GATHER - 1;
+	kt_arming_gather(s, slot, 0)->flags = KTRIGGER_IDLE |
+					      KTRIGGER_SET_PERIOD;
+}
+
+/* A disarming can always wait: at worst the old deadline wakes us for nothing. */
+#define KT_DISARMED UINT64_MAX
+
+/* May the batch wait, now that it has a move to @deadline? */
+static inline bool kt_arming_may_wait(const struct ktrigger_scheduler *s,
+				      uint64_t deadline)
+{
+	return likely(s->next_move < s->moves + KT_GATHER - 1) &&
+	       likely(deadline >= s->defer_from);
 }
 
 static inline void kt_slot_arm(struct ktrigger_scheduler *s,
 			       struct kt_call_slot *slot, uint64_t deadline,
 			       uint64_t period)
 {
-	kt_arming_gather(s, slot, deadline, period, KTRIGGER_SET_PERIOD);
-	if (kt_arming_full(s) || deadline < s->defer_from)
+	struct ktrigger_move *move = kt_arming_gather(s, slot, deadline);
+
+	move->period = period;
+	move->flags = KTRIGGER_SET_PERIOD;
+	if (!kt_arming_may_wait(s, deadline))
 		kt_arming_hurry(s, deadline);
 }
 
-/* This can always wait: at worst the old deadline wakes us for nothing. */
 static inline void kt_slot_disarm(struct ktrigger_scheduler *s,
 				  struct kt_call_slot *slot)
 {
-	kt_arming_gather(s, slot, 0, 0, KTRIGGER_IDLE);
-	if (kt_arming_full(s))
-		kt_arming_hurry(s, UINT64_MAX);
+	kt_arming_gather_idle(s, slot);
+	if (!kt_arming_may_wait(s, KT_DISARMED))
+		kt_arming_hurry(s, KT_DISARMED);
 }
 
 #endif /* KT_ARMING_H */

@@ -22,45 +22,49 @@ static void fire_own(struct ktrigger_scheduler *s, uint32_t index)
 
 static bool should_quit(struct ktrigger_scheduler *s)
 {
-	return atomic_load_explicit(&s->quit, memory_order_relaxed) &&
+	return unlikely(atomic_load_explicit(&s->quit, memory_order_relaxed)) &&
 	       s->driver != KT_DRIVER_DISPATCH;
+}
+
+static inline void fire_call(struct ktrigger_scheduler *s,
+			     struct kt_call_slot *slot,
+			     struct ktrigger_event *event)
+{
+	ktrigger_action_fn *run = slot->run;
+	uint64_t id = s->running;
+
+	event->id = id;
+	event->data = slot->data;
+	kt_unlock(&s->lock);
+	run(event);
+	kt_lock(&s->lock);
+	if (likely(kt_slot_of(s, id)->tag & KT_SLOT_FIRED))
+		kt_slot_free(s, id);
 }
 
 /* Act on the firings that have been read, and return how many triggers fired. */
 static int fire_all(struct ktrigger_scheduler *s)
 {
+	struct ktrigger_firing *firing = s->next_firing, *end = s->firings_end;
 	struct ktrigger_event event = { .scheduler = s };
 	int fired = 0;
 
-	while (s->firing_next < s->firing_count && !should_quit(s)) {
-		struct ktrigger_firing *firing = &s->firings[s->firing_next++];
-		uint32_t index = firing->cookie;
-		struct kt_call_slot *slot = &s->slots[index];
-		uint64_t id = kt_slot_id(slot, index);
+	for (; firing != end && !should_quit(s); firing++) {
+		struct kt_call_slot *slot = &s->slots[firing->cookie];
+		uint64_t flags = slot->tag & KT_SLOT_INDEX;
 
-		switch (slot->tag & KT_SLOT_INDEX) {
-		case KT_SLOT_FIRED | KT_SLOT_LIVE: {
-			ktrigger_action_fn *run = slot->run;
-
-			event.id = id;
-			event.data = slot->data;
+		s->next_firing = firing + 1;
+		if (likely(flags == (KT_SLOT_FIRED | KT_SLOT_LIVE))) {
+			s->running = slot->tag - flags + firing->cookie;
 			event.due = firing->due;
-			s->running = id;
-			kt_unlock(&s->lock);
-			run(&event);
-			kt_lock(&s->lock);
-			if (s->slots[index].tag & KT_SLOT_FIRED)
-				kt_slot_free(s, id);
-			break;
-		}
-		case KT_SLOT_FIRED | KT_SLOT_LIVE | KT_SLOT_PLANNED:
-			s->running = id;
+			fire_call(s, slot, &event);
+		} else if (flags ==
+			   (KT_SLOT_FIRED | KT_SLOT_LIVE | KT_SLOT_PLANNED)) {
+			s->running = slot->plan->id;
 			kt_plan_fire(slot->plan, firing);
-			break;
-		case KT_SLOT_FIRED | KT_SLOT_OWN:
-			fire_own(s, index);
-			continue;
-		default:
+		} else {
+			if (flags == (KT_SLOT_FIRED | KT_SLOT_OWN))
+				fire_own(s, firing->cookie);
 			continue;
 		}
 		s->running = 0;
@@ -85,8 +89,8 @@ static ssize_t read_firings(struct ktrigger_scheduler *s,
 	/* One pass, so that the cache misses of a batch overlap. */
 	for (i = 0; i < count; i++)
 		slots[s->firings[i].cookie].tag |= KT_SLOT_FIRED;
-	s->firing_next = 0;
-	s->firing_count = count;
+	s->next_firing = s->firings;
+	s->firings_end = s->firings + count;
 	return count;
 }
 
@@ -143,7 +147,7 @@ static int claim(struct ktrigger_scheduler *s, enum kt_driver driver)
 	       !kt_scheduler_is_dispatcher(s))
 		kt_lock_await(&s->lock);
 	if (s->driver)
-		return -EBUSY;
+		return -EALREADY;
 	s->driver = driver;
 	s->dispatcher = pthread_self();
 	return 0;

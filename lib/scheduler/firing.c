@@ -133,7 +133,7 @@ static void fire_in_pool(struct kt_run *run)
 	struct kt_plan *plan = run->plan;
 	bool overlaps = !LIST_EMPTY(&plan->runs);
 	struct kt_visit visit;
-	int ret = -EBUSY;
+	int ret = -EALREADY;
 
 	/* With nobody to tell, a refusal would lose the firing in silence. */
 	if (!overlaps || !plan->action.skip_overlap)

@@ -12,7 +12,7 @@ static void futex(atomic_uint *word, int operation, unsigned int value)
 	syscall(SYS_futex, word, operation, value, NULL);
 }
 
-/* This also restores the mark that a failed kt_lock() may have overwritten. */
+/* This also restores the mark that kt_lock_begin() may have overwritten. */
 void kt_lock_contended(struct kt_lock *lock)
 {
 	while (atomic_exchange(&lock->state, KT_CONTENDED))

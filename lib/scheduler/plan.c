@@ -69,34 +69,50 @@ void kt_plan_discard(struct kt_plan *plan)
 		kt_plan_put(plan);
 }
 
+static void leave_boottime(struct kt_plan *plan)
+{
+	struct ktrigger_scheduler *s = plan->scheduler;
+
+	if ((plan->due && !plan->on_wall) || plan->periodic)
+		kt_slot_disarm(s, kt_slot_of(s, plan->id));
+	plan->periodic = false;
+}
+
 void kt_plan_arm(struct kt_plan *plan, uint64_t due, bool on_wall)
 {
 	struct ktrigger_scheduler *s = plan->scheduler;
 	struct kt_call_slot *slot = kt_slot_of(s, plan->id);
 
 	if (on_wall) {
-		if (plan->due && !plan->on_wall)
-			kt_slot_disarm(s, slot);
+		leave_boottime(plan);
 		slot->tag &= ~(uint64_t)KT_SLOT_FIRED;
 		kt_wall_move(plan, due, 0);
 	} else {
 		if (plan->due && plan->on_wall)
 			kt_wall_move(plan, 0, KTRIGGER_IDLE);
 		kt_slot_arm(s, slot, due, plan->timing->schedule.period);
+		plan->periodic = plan->timing->schedule.period;
 	}
 	plan->on_wall = on_wall;
 	plan->due = due;
 }
 
+int kt_plan_move(struct kt_plan *plan, uint64_t deadline)
+{
+	if (plan->on_wall)
+		return -EINVAL;
+	plan->edits++;
+	/* To a plan zero means unarmed, and one is just as long past. */
+	kt_plan_arm(plan, deadline ?: 1, false);
+	return 0;
+}
+
 /* The slot's reference passes to the caller. */
 static void give_up_slot(struct kt_plan *plan)
 {
-	struct ktrigger_scheduler *s = plan->scheduler;
-
-	if (plan->due && !plan->on_wall)
-		kt_slot_disarm(s, kt_slot_of(s, plan->id));
+	leave_boottime(plan);
 	kt_wall_leave(plan);
-	kt_slot_free(s, plan->id);
+	kt_slot_free(plan->scheduler, plan->id);
 	plan->id = 0;
 }
 

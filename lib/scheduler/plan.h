@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * A plan is a trigger with a schedule and an action, or submitted work, which
- * has no slot. Any of these calls but the first two may drop the lock.
+ * has no slot. Any of these calls but the first three may drop the lock.
  */
 #ifndef KT_PLAN_H
 #define KT_PLAN_H
@@ -20,6 +20,7 @@ struct kt_plan {
 	uint64_t wall_trigger; /* zero until it needs the wall clock */
 	unsigned int references; /* its slot, its work, and callers */
 	bool on_wall;
+	bool periodic; /* its slot's trigger has a period, armed or not */
 	bool cancelled;
 
 	LIST_HEAD(, kt_run) runs; /* in its pool */
@@ -35,6 +36,9 @@ int kt_plan_create(struct ktrigger_scheduler *s,
 
 /* Arm it on the clock named, which for the wall takes kt_wall_join() first. */
 void kt_plan_arm(struct kt_plan *plan, uint64_t due, bool on_wall);
+
+/* As ktrigger_move_to(). */
+int kt_plan_move(struct kt_plan *plan, uint64_t deadline);
 
 void kt_plan_put(struct kt_plan *plan);
 

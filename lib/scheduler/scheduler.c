@@ -62,6 +62,7 @@ int ktrigger_scheduler_create(struct ktrigger_scheduler **scheduler,
 		return kt_fail(error, -ENOMEM, "out of memory");
 	if (config)
 		s->config = *config;
+	s->next_move = s->moves;
 	s->covered_from = UINT64_MAX;
 	s->defer_from = UINT64_MAX;
 	s->epoll_fd = -1;
@@ -88,7 +89,7 @@ static void shut_down(struct ktrigger_scheduler *s)
 	kt_lock(&s->lock);
 	kt_scope_drain(&s->root);
 	kt_unlock(&s->lock);
-	free(s->slots);
+	kt_slots_destroy(s);
 }
 
 static void close_if_open(int fd)

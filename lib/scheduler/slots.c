@@ -4,13 +4,14 @@
  * triggers are added ahead, in batches, and a caller's add only arms one.
  */
 #include <errno.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
 #include "arming.h"
 #include "slots.h"
 
 #define FIRST_STOCK 16
+#define FIRST_CAPACITY (4096 / sizeof(struct kt_call_slot))
 
 /* A surplus this large, and larger than what is in use, is worth a wake-up. */
 #define SURPLUS (4 * KT_GATHER)
@@ -19,18 +20,19 @@
 /* So that trimming holds up a firing no longer than a batch of firings does. */
 #define TRIM_STEP KT_GATHER
 
+/* New slots are zeros. */
 static int make_room(struct ktrigger_scheduler *s, unsigned int count)
 {
-	uint32_t capacity = MAX(2 * s->slot_capacity, FIRST_STOCK);
+	size_t size = s->slot_capacity * sizeof(*s->slots);
 	struct kt_call_slot *slots;
 
 	if (s->slot_count + count <= s->slot_capacity)
 		return 0;
-	slots = reallocarray(s->slots, capacity, sizeof(*slots));
-	if (!slots)
+	slots = mremap(s->slots, size, 2 * size, MREMAP_MAYMOVE);
+	if (slots == MAP_FAILED)
 		return -ENOMEM;
 	s->slots = slots;
-	s->slot_capacity = capacity;
+	s->slot_capacity *= 2;
 	return 0;
 }
 
@@ -66,7 +68,6 @@ static int choose_slots(struct ktrigger_scheduler *s, struct ktrigger_add *adds,
 	for (i = 0; i < count; i++) {
 		adds[i] = idle;
 		adds[i].cookie = first + i;
-		s->slots[first + i].tag = 0;
 	}
 	s->slot_count += count;
 	return count;
@@ -76,11 +77,20 @@ int kt_slots_init(struct ktrigger_scheduler *s)
 {
 	struct ktrigger_add adds[KT_OWN_SLOTS];
 	uint64_t ids[KT_OWN_SLOTS];
+	struct kt_call_slot *slots;
 	int i, ret;
 
-	ret = choose_slots(s, adds, KT_OWN_SLOTS);
-	if (ret < 0)
-		return ret;
+	slots = mmap(NULL, FIRST_CAPACITY * sizeof(*slots),
+		     PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+		     0);
+	if (slots == MAP_FAILED)
+		return -ENOMEM;
+	/* Slots are visited at random. This tells only once they fill 2 MiB. */
+	madvise(slots, FIRST_CAPACITY * sizeof(*slots), MADV_HUGEPAGE);
+	s->slots = slots;
+	s->slot_capacity = FIRST_CAPACITY;
+
+	choose_slots(s, adds, KT_OWN_SLOTS);
 	ret = ktrigger_add(s->boot, adds, KT_OWN_SLOTS, ids, NULL);
 	for (i = 0; i < KT_OWN_SLOTS; i++) {
 		s->slots[i].tag = KT_SLOT_OWN;
@@ -89,13 +99,20 @@ int kt_slots_init(struct ktrigger_scheduler *s)
 	return ret;
 }
 
+void kt_slots_destroy(struct ktrigger_scheduler *s)
+{
+	if (s->slots)
+		munmap(s->slots, s->slot_capacity * sizeof(*s->slots));
+}
+
 int kt_slots_restock(struct ktrigger_scheduler *s)
 {
 	struct ktrigger_add adds[KT_GATHER];
 	uint64_t ids[KT_GATHER];
 	struct kt_call_slot *slots;
 	uint32_t stock = 0, added;
-	int count, ret;
+	long count;
+	int ret;
 
 	/* A small program should not hold much of its owner's limit. */
 	count = choose_slots(s, adds,
@@ -109,7 +126,7 @@ int kt_slots_restock(struct ktrigger_scheduler *s)
 	while (count--) {
 		uint32_t index = adds[count].cookie;
 
-		if (!ids[count]) {
+		if (unlikely(!ids[count])) {
 			push_bare(s, index);
 			added--;
 			continue;
@@ -131,8 +148,7 @@ static bool has_surplus(const struct ktrigger_scheduler *s)
 static void arm_trimmer(struct ktrigger_scheduler *s, uint64_t deadline)
 {
 	s->trim_armed = true;
-	kt_arming_gather(s, &s->slots[KT_SLOT_TRIMMER], deadline, 0,
-			 KTRIGGER_SET_PERIOD);
+	kt_arming_gather(s, &s->slots[KT_SLOT_TRIMMER], deadline);
 }
 
 void kt_slots_check_surplus(struct ktrigger_scheduler *s)

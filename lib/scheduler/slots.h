@@ -5,23 +5,23 @@
 
 #include "state.h"
 
-/* Make the scheduler's own slots. */
+/* Make the array and the scheduler's own slots, and free them. */
 int kt_slots_init(struct ktrigger_scheduler *s);
+void kt_slots_destroy(struct ktrigger_scheduler *s);
 
 /* Add idle triggers to an empty stock. */
 int kt_slots_restock(struct ktrigger_scheduler *s);
+
+static inline int kt_slots_ensure_stock(struct ktrigger_scheduler *s)
+{
+	return s->stock ? 0 : kt_slots_restock(s);
+}
 
 /* Give the engine back what a peak left in stock. */
 void kt_slots_trim(struct ktrigger_scheduler *s);
 
 /* See to it that a surplus is trimmed in a while. The batch must be empty. */
 void kt_slots_check_surplus(struct ktrigger_scheduler *s);
-
-static inline uint64_t kt_slot_id(const struct kt_call_slot *slot,
-				  uint32_t index)
-{
-	return (slot->tag & ~KT_SLOT_INDEX) | index;
-}
 
 static inline struct kt_call_slot *kt_slot_of(struct ktrigger_scheduler *s,
 					      uint64_t id)
@@ -61,9 +61,14 @@ static inline void kt_slot_free(struct ktrigger_scheduler *s, uint64_t id)
 {
 	struct kt_call_slot *slot = kt_slot_of(s, id);
 
-	slot->tag = (slot->tag | KT_SLOT_INDEX) + 1;
-	slot->next_free = s->stock;
-	s->stock = id & KT_SLOT_INDEX;
+	slot->tag = (id | KT_SLOT_INDEX) + 1;
+	if (likely(slot->tag)) {
+		slot->next_free = s->stock;
+		s->stock = id & KT_SLOT_INDEX;
+	} else {
+		/* Out of generations, which a busy slot can be within a day. */
+		s->stocked--;
+	}
 	kt_scheduler_drop_live(s);
 }
 

@@ -8,7 +8,8 @@
  *   plan.c      the life of a trigger that has a schedule
  *   firing.c    running its action, here or in a pool
  *   wall.c      the wall clock's engine and its steps
- *   trigger.c   the calls that add, change and cancel triggers
+ *   calls.c     the calls that come by the million: add, move and cancel
+ *   trigger.c   the calls that take a schedule
  *   dispatch.c  reading firings, and the three ways to drive that
  *   scope.c     groups of plans
  *
@@ -50,7 +51,11 @@ enum {
 
 struct kt_call_slot {
 	uint64_t tag;
-	uint64_t trigger; /* a kept one on boottime; its cookie is the index */
+	/*
+	 * A kept one on boottime, whose cookie is the index. Only a plan leaves
+	 * a period in it, so others can use the engine's cheapest kind of move.
+	 */
+	uint64_t trigger;
 	ktrigger_action_fn *run;
 	union {
 		void *data;
@@ -102,7 +107,7 @@ struct ktrigger_scheduler {
 	size_t live; /* slots in use, plus unfinished plans */
 	bool trim_armed;
 
-	unsigned int move_count;
+	struct ktrigger_move *next_move;
 	unsigned int eager_flushes; /* since the last dispatch */
 	uint64_t covered_from; /* the sentinel fires in time for these */
 	uint64_t defer_from; /* the same, or zero while dispatching */
@@ -111,8 +116,8 @@ struct ktrigger_scheduler {
 	enum kt_driver driver;
 	pthread_t dispatcher;
 	uint64_t running; /* the id whose callback the dispatcher is in */
-	unsigned int firing_next;
-	unsigned int firing_count;
+	struct ktrigger_firing *next_firing;
+	struct ktrigger_firing *firings_end;
 	pthread_t thread;
 	bool joinable;
 	atomic_bool quit; /* needs no lock */
@@ -156,7 +161,7 @@ void kt_scheduler_nudge(struct ktrigger_scheduler *s);
 
 static inline void kt_scheduler_drop_live(struct ktrigger_scheduler *s)
 {
-	if (!--s->live && s->driver == KT_DRIVER_RUN)
+	if (unlikely(!--s->live) && s->driver == KT_DRIVER_RUN)
 		kt_scheduler_nudge(s);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The calls that add, change and cancel triggers. */
+/* The calls that give a trigger a schedule, and ask what is next on it. */
 #include <errno.h>
 
 #include "arming.h"
@@ -7,96 +7,17 @@
 #include "plan.h"
 #include "slots.h"
 
-static int ensure_stock(struct ktrigger_scheduler *s)
-{
-	return s->stock ? 0 : kt_slots_restock(s);
-}
-
-int ktrigger_call_at(struct ktrigger_scheduler *s, uint64_t deadline,
-		     ktrigger_action_fn *run, void *data, uint64_t *id)
-{
-	struct kt_call_slot *slot;
-	uint64_t new_id;
-	int ret;
-
-	if (!run)
-		return -EINVAL;
-	if (deadline > INT64_MAX)
-		return -ERANGE;
-
-	kt_lock(&s->lock);
-	ret = ensure_stock(s);
-	if (!ret) {
-		slot = kt_slot_take(s, &new_id);
-		slot->run = run;
-		slot->data = data;
-		if (id)
-			*id = new_id;
-		kt_slot_arm(s, slot, deadline, 0);
-	}
-	kt_unlock(&s->lock);
-	return ret;
-}
-
-static int move_plan(struct kt_plan *plan, uint64_t deadline)
-{
-	if (plan->on_wall)
-		return -EINVAL;
-	plan->edits++;
-	/* To a plan zero means unarmed, and one is just as long past. */
-	kt_plan_arm(plan, deadline ?: 1, false);
-	return 0;
-}
-
-int ktrigger_move_to(struct ktrigger_scheduler *s, uint64_t id,
-		     uint64_t deadline)
-{
-	struct kt_call_slot *slot;
-	int ret = 0;
-
-	if (deadline > INT64_MAX)
-		return -ERANGE;
-
-	kt_lock(&s->lock);
-	slot = kt_slot_find(s, id);
-	if (!slot)
-		ret = -ENOENT;
-	else if (slot->tag & KT_SLOT_PLANNED)
-		ret = move_plan(slot->plan, deadline);
-	else
-		kt_slot_arm(s, slot, deadline, 0);
-	kt_unlock(&s->lock);
-	return ret;
-}
-
-int ktrigger_unschedule(struct ktrigger_scheduler *s, uint64_t id)
-{
-	struct kt_call_slot *slot;
-
-	kt_lock(&s->lock);
-	slot = kt_slot_find(s, id);
-	if (slot && (slot->tag & KT_SLOT_PLANNED)) {
-		kt_plan_cancel(slot->plan);
-	} else if (slot) {
-		kt_slot_disarm(s, slot);
-		kt_slot_free(s, id);
-	}
-	while (s->running == id && id && !kt_scheduler_is_dispatcher(s))
-		kt_lock_await(&s->lock);
-	kt_unlock(&s->lock);
-	return slot ? 0 : -ENOENT;
-}
-
 static uint64_t due_of_call(struct ktrigger_scheduler *s, uint64_t id)
 {
 	struct kt_call_slot *slot = kt_slot_of(s, id);
 	struct ktrigger_info info = {};
-	unsigned int i;
+	struct ktrigger_firing *firing;
 
 	if (slot->tag & KT_SLOT_FIRED) {
-		for (i = s->firing_next; i < s->firing_count; i++) {
-			if (s->firings[i].cookie == (id & KT_SLOT_INDEX))
-				return s->firings[i].due;
+		for (firing = s->next_firing; firing != s->firings_end;
+		     firing++) {
+			if (firing->cookie == (id & KT_SLOT_INDEX))
+				return firing->due;
 		}
 		return 0;
 	}
@@ -120,9 +41,7 @@ int ktrigger_next_due(struct ktrigger_scheduler *s, uint64_t id, uint64_t *due)
 
 static int fail(struct ktrigger_error *error, int code)
 {
-	return kt_fail(error, code, "%s",
-		       code == -ESHUTDOWN ? "the scope is stopped" :
-					    ktrigger_strerror(code));
+	return kt_fail(error, code, "%s", ktrigger_strerror(code));
 }
 
 /* Find a timing's first time and take the lock, whether or not that fails. */
@@ -184,7 +103,7 @@ static int add_plan(struct ktrigger_scheduler *s,
 	struct kt_plan *plan;
 	int ret;
 
-	ret = ensure_stock(s) ?: kt_plan_create(s, action, &plan);
+	ret = kt_slots_ensure_stock(s) ?: kt_plan_create(s, action, &plan);
 	if (ret)
 		return fail(error, ret);
 	attach_plan(kt_slot_take(s, &plan->id), plan);

@@ -4,4 +4,6 @@ scheduler-tests := calls.c schedules.c driving.c pool.c scope.c notifier.c \
 	stock.c
 
 $(call host-test,$(scheduler-tests),asan tsan,support.c)
-$(call guest-test,$(scheduler-tests) steps.c,plain,support.c)
+$(call guest-test,$(scheduler-tests) steps.c limit.c,plain,support.c)
+$(call host-test,manners.sh)
+$(call needs,build/lib/libktrigger.a)

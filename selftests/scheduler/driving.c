@@ -28,9 +28,9 @@ TEST_F(scheduler, edge_triggered_loop_gets_a_whole_burst)
 
 static void drive_again(const struct ktrigger_event *event)
 {
-	MUST(ktrigger_scheduler_dispatch(event->scheduler) != -EBUSY);
-	MUST(ktrigger_scheduler_run(event->scheduler) != -EBUSY);
-	MUST(ktrigger_scheduler_start(event->scheduler) != -EBUSY);
+	MUST(ktrigger_scheduler_dispatch(event->scheduler) != -EALREADY);
+	MUST(ktrigger_scheduler_run(event->scheduler) != -EALREADY);
+	MUST(ktrigger_scheduler_start(event->scheduler) != -EALREADY);
 	note(event);
 }
 
@@ -39,7 +39,8 @@ TEST_F(scheduler, one_driver_at_a_time)
 	call_at(self->s, 0, drive_again, &self->a);
 	turn(self->s);
 	ASSERT_EQ(0, ktrigger_scheduler_start(self->s));
-	EXPECT_EQ(-EBUSY, ktrigger_scheduler_dispatch(self->s));
+	EXPECT_EQ(-EALREADY, ktrigger_scheduler_dispatch(self->s));
+	EXPECT_NE(NULL, strstr(ktrigger_strerror(-EALREADY), "has a driver"));
 	call_at(self->s, 0, drive_again, &self->a);
 	AWAIT(self->a.begun == 2);
 }
@@ -97,6 +98,22 @@ TEST_F(scheduler, run_returns_when_another_thread_cancels_the_last)
 	pthread_join(thread, NULL);
 }
 
+static void postpone(const struct ktrigger_event *event)
+{
+	MUST(ktrigger_move_to(event->scheduler, event->id, NEVER));
+	note(event);
+}
+
+TEST_F(scheduler, run_returns_when_another_thread_cancels_the_last_call)
+{
+	pthread_t thread;
+
+	call_at(self->s, 0, postpone, &self->a);
+	MUST(pthread_create(&thread, NULL, cancel_later, &self->a));
+	EXPECT_EQ(0, ktrigger_scheduler_run(self->s));
+	pthread_join(thread, NULL);
+}
+
 static void takes_no_signals(const struct ktrigger_event *event)
 {
 	sigset_t blocked;
@@ -118,9 +135,9 @@ TEST_F(scheduler, thread_can_quit_and_start_again)
 	}
 }
 
-static int count_descriptors(void)
+static int count_entries(const char *path)
 {
-	DIR *folder = opendir("/proc/self/fd");
+	DIR *folder = opendir(path);
 	int count = 0;
 
 	MUST(!folder);
@@ -128,6 +145,27 @@ static int count_descriptors(void)
 		count++;
 	closedir(folder);
 	return count;
+}
+
+static int count_descriptors(void)
+{
+	return count_entries("/proc/self/fd");
+}
+
+TEST(no_thread_is_started_unasked)
+{
+	int threads = count_entries("/proc/self/task");
+	struct ktrigger_scheduler *s = new_scheduler();
+	struct ktrigger_notifier *notifier;
+	struct probe probe = {};
+
+	MUST(ktrigger_notifier_create(&notifier, s));
+	add(s, SCHEDULE(.cron = "@daily", .zone = "UTC"),
+	    probing(note, &probe, NULL));
+	run_for(s, MS);
+	EXPECT_EQ(threads, count_entries("/proc/self/task"));
+	ktrigger_notifier_destroy(notifier);
+	ktrigger_scheduler_destroy(s);
 }
 
 TEST(child_destroys_everything_and_the_parent_goes_on)

@@ -70,7 +70,7 @@ TEST_F(scheduler, overlaps_are_skipped_and_counted)
 	AWAIT(self->a.begun);
 	self->a.refusals = 0;
 	AWAIT(self->a.refusals >= 4);
-	EXPECT_ATOMIC(-EBUSY, self->a.reason);
+	EXPECT_ATOMIC(-EALREADY, self->a.reason);
 	EXPECT_ATOMIC(1, self->a.begun);
 
 	self->a.open = true;

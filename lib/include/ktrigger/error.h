@@ -23,8 +23,8 @@ struct ktrigger_error {
 };
 
 /*
- * What a negative errno means when it comes from a call on a schedule or its
- * triggers. The string is static.
+ * What a negative errno means when it comes from a call on a schedule, a
+ * scheduler or their triggers. The string is static.
  */
 const char *ktrigger_strerror(int code);
 

@@ -104,7 +104,7 @@ typedef void ktrigger_action_fn(const struct ktrigger_event *event);
  * @pool: run it on a thread of this pool
  * @scope: the scope that the trigger and its work belong to
  * @skip_overlap: skip a firing while the last one's work is queued or running
- * @refused: told of a firing that was skipped (-EBUSY), or that the pool
+ * @refused: told of a firing that was skipped (-EALREADY), or that the pool
  *	refused (-EAGAIN when full, -ESHUTDOWN, -ENOMEM). Without it, a
  *	trigger that has no work in the pool is queued even past the limit.
  * @done: called once, when the trigger has ended or was cancelled and none of
@@ -155,7 +155,7 @@ const char *
 ktrigger_scheduler_engine_reason(const struct ktrigger_scheduler *scheduler);
 
 /*
- * There are three ways to drive a scheduler, one at a time (else -EBUSY).
+ * There are three ways to drive a scheduler, one at a time (else -EALREADY).
  *
  * In an event loop: poll the descriptor for POLLIN, by level or by edge, and
  * then dispatch. That runs a bounded number of due actions, never waits for a
