@@ -1,4 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 
-$(call host-test,examples.sh)
-$(call needs,examples $(call guest,6.12))
+packages += jq
+
+$(call host-test,examples.sh documents.sh)
+$(call needs,examples build/lib/libktrigger.a build/bin/ktrigctl \
+	$(call guest,6.12))
