@@ -11,12 +11,17 @@ seconds_left() {
 		awk 'NR == 1 { due = $1 } NR == 2 { print int(due - $1) }'
 }
 
+like "a terminal is told of no schedules" "$(on_terminal 'ktrigctl list')" '^No schedules'
 run ktrigctl create q
 is "create is silent" "$status$out$err" 0
+is "a terminal is told of no triggers" \
+	"$(on_terminal 'ktrigctl list; ktrigctl list q' | grep '^No' | tr -d '\r')" \
+	'No triggers.'
 like "and defaults to realtime and 0600" "$(ktrigctl list)" \
 	'^q +realtime +0600 +running +0 +0 +0 '
 refused "a name in use" 1 "q.*(exists|already)" ktrigctl create q
-refused "a bad name" 2 'a b' ktrigctl create 'a b'
+ktrigctl create 0aZ._-
+check "every kind of character in a name" ktrigctl destroy 0aZ._-
 refused "an unknown name" 1 "no schedule nowhere; .ktrigctl list" \
 	ktrigctl add nowhere --in 1s
 like "create's options" \
@@ -75,7 +80,9 @@ like "--at on tai keeps the fraction" "$(value due list atomic)" \
 ktrigctl pause q
 ktrigctl add q --at @1 --cookie 7 >/dev/null
 like "pause" "$(ktrigctl list)" '^q .* paused +2 '
-ktrigctl watch q --count 1 --json >"$tmp/firing" &
+on_terminal "ktrigctl watch q --count 1 --json >$tmp/firing" >"$tmp/screen" &
+check "watch tells a terminal of it" eventually grep -q 'q is paused' "$tmp/screen"
+check "and takes nothing" counter_is q fired 0
 ktrigctl resume q
 wait $!
 is "resume" "$(values cookie <"$tmp/firing")" 7

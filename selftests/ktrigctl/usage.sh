@@ -74,7 +74,9 @@ refused "an unknown group" 2 "no group 'no-such'" \
 refused "--wake on a clock that sleeps" 2 'realtime or boottime' \
 	ktrigctl create q --wake --clock monotonic
 refused "a bad slack" 2 '--slack' ktrigctl create q --slack -1ms
-refused "an empty name" 2 '1 to 63' ktrigctl create ''
+for bad in '' 'a b' .a alice/q; do
+	refused "the name '$bad'" 2 "'$bad' is no name" ktrigctl create "$bad"
+done
 refused "a long name" 2 '1 to 63' ktrigctl create "$(printf '%064d' 0)"
 refused "a cookie of 2^64" 2 '--cookie' \
 	ktrigctl add q --in 1s --cookie 18446744073709551616

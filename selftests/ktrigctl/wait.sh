@@ -26,10 +26,11 @@ is "--zone says where a local time is" \
 is "missed periods use up the count" \
 	"$(value missed wait --at @1 --every 1s --count 5)" 4
 
-# However slow the reader, each firing starts where the last one ended.
+# However slow the reader, each firing starts where the last one ended. The
+# "1" is for busybox's awk, to which a leading zero means octal.
 is "a period keeps its phase, and ends with its count" "$(
 	ktrigctl wait --every 10ms --count 20 | awk '
-		{ sub(/\./, "", $3); due = substr($3, length($3) - 9) }
+		{ sub(/\./, "", $3); due = "1" substr($3, length($3) - 9) }
 		NR > 1 && (due - expected) % 1e10 { print "drift at", NR }
 		{ expected = due + ($5 + 1) * 1e7; periods += $5 + 1 }
 		END { print periods }'

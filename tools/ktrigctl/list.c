@@ -2,6 +2,7 @@
 /* list: the named schedules, or the triggers of one. */
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "format.h"
 #include "named.h"
@@ -12,15 +13,24 @@
 /* As a deadline, this sorts idle triggers last. */
 #define NEVER UINT64_MAX
 
+/* A person should not be left wondering, and a script wants no line. */
+static void say_empty(const char *what, bool json)
+{
+	if (!json && isatty(STDOUT_FILENO))
+		printf("No %s.\n", what);
+}
+
 static void list_schedules(bool json)
 {
 	struct libscols_table *table =
 		table_new("NAME,CLOCK,MODE,STATE,>LIVE,>FIRED,>MISSED,>MEMORY");
 	struct ktrigger_status status = {};
 	struct ktrigger_error error;
+	bool any = false;
 	int found;
 
 	while ((found = ktrigger_next_schedule(&status, &error)) > 0) {
+		any = true;
 		if (json) {
 			print_json(schedule_json(&status));
 			continue;
@@ -38,6 +48,8 @@ static void list_schedules(bool json)
 	}
 	if (found)
 		fail("%s", error.message);
+	if (!any)
+		say_empty("schedules", json);
 	table_print(table);
 }
 
@@ -189,7 +201,9 @@ static void list_triggers(const char *name, bool json)
 
 	sort(infos, count);
 	measure(&layout, infos, count);
-	if (count && !json)
+	if (!count)
+		say_empty("triggers", json);
+	else if (!json)
 		printf("%s%-*s  %-*s  %-*s  %-*s  EVERY%s\n",
 		       colour(stdout, BOLD), layout.id, "ID", layout.cookie,
 		       "COOKIE", layout.due, "DUE", IN_WIDTH, "IN",

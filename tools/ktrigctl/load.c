@@ -15,7 +15,7 @@
 #define REBUILD \
 	"install its headers (on Debian, linux-headers-%s), then run 'make module' or 'dkms autoinstall'"
 #define SIGN \
-	"sign it, and enrol the key with 'mokutil --import' (DKMS keeps its own in /var/lib/dkms/mok.pub)"
+	"sign it, enrol the key with 'mokutil --import' (DKMS keeps its own in /var/lib/dkms/mok.pub), and reboot"
 
 static const char *kernel_release(void)
 {

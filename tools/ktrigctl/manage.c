@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* create, destroy, pause and resume. */
+#include <ctype.h>
 #include <errno.h>
 #include <grp.h>
 #include <stdlib.h>
@@ -27,6 +28,16 @@ static gid_t parse_group(const char *text)
 	if (*text < '0' || *text > '9')
 		bad_value("--group: there is no group '%s'", text);
 	return parse_number("--group", text, 0, UINT32_MAX - 1);
+}
+
+static bool is_name(const char *name)
+{
+	for (const char *at = name; *at; at++) {
+		if (!isascii(*at) ||
+		    !(isalnum(*at) || (at > name && strchr("._-", *at))))
+			return false;
+	}
+	return *name && strlen(name) < KTRIGGER_NAME_SIZE;
 }
 
 static void read_config(struct call *call, struct ktrigger_config *config)
@@ -65,11 +76,12 @@ static void read_config(struct call *call, struct ktrigger_config *config)
 	    config->clock != CLOCK_REALTIME && config->clock != CLOCK_BOOTTIME)
 		bad_value("--wake needs the clock realtime or boottime");
 
-	/* The library would take an empty name for a private schedule. */
+	/* The device has one errno for every bad field, so it cannot say this. */
 	name = call->operands[0];
-	if (!*name || strlen(name) >= sizeof(config->name))
-		bad_value("a name has 1 to %zu characters, unlike '%s'",
-			  sizeof(config->name) - 1, name);
+	if (!is_name(name))
+		bad_value(
+			"'%s' is no name: use 1 to %d letters, digits, '.', '_' and '-', starting with a letter or a digit",
+			name, KTRIGGER_NAME_SIZE - 1);
 	strcpy(config->name, name);
 }
 

@@ -155,6 +155,11 @@ static int watch_schedule(struct call *call)
 	named_open(&watch.named, call->operands[0], KTRIGGER_ACCESS_READ);
 	named_refuse_signalling(&watch.named);
 
+	if ((watch.named.status.config.flags & KTRIGGER_SCHEDULE_PAUSED) &&
+	    isatty(STDERR_FILENO))
+		report("%s is paused; waiting for 'ktrigctl resume %s'",
+		       watch.named.name, watch.named.name);
+
 	watch.json = call->json;
 	watch.text = must(malloc(HISTORY(&watch) + PIPE_BUF + LINE_SIZE));
 	watch.written = watch.end = watch.text;
