@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The core on its own, with the time passed in.
 
-$(call host-test,model.c effort.c,asan,rig.c)
+$(call host-test,effort.c,asan,rig.c)
+$(call host-test,random.c,asan,model.c rig.c)

@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The core against a plain array, through random edits, partial splits, partial
- * deliveries and clock steps. KTRIGGER_SEED picks other runs.
+ * The core against a plain array, through edits, partial splits, partial
+ * deliveries and clock steps.
  */
-#include <kselftest_harness.h>
+#include "model.h"
 
-#include "rig.h"
-
-#define MOST 6000
-#define ROUNDS 1500
-#define RUNS 12
 #define CLUSTERS 64
 
 struct entry {
@@ -18,9 +13,8 @@ struct entry {
 };
 
 struct model {
-	struct __test_metadata *test;
 	struct rig *rig;
-	struct entry entries[MOST + KT_CHUNK];
+	struct entry entries[MODEL_MOST + KT_CHUNK];
 	u32 count;
 	u64 armings;
 	u64 stale_id;
@@ -32,8 +26,6 @@ struct model {
 	u32 spread;
 };
 
-#define CHECKS(model) struct __test_metadata *_metadata = (model)->test
-
 static u64 below(struct model *model, u64 bound)
 {
 	return rig_below(model->rig, bound);
@@ -44,7 +36,7 @@ static u64 any_span(struct model *model)
 	return below(model, BIT_ULL(below(model, 58)));
 }
 
-static void pick_clusters(struct model *model)
+void model_pick_clusters(struct model *model)
 {
 	u64 reach = BIT_ULL(below(model, 2) ? 22 : 12 + below(model, 40));
 
@@ -104,8 +96,6 @@ static void add_some(struct model *model, u32 count)
 	s32 errors[KT_CHUNK];
 	u64 ids[KT_CHUNK];
 
-	CHECKS(model);
-
 	for (u32 i = 0; i < count; i++) {
 		struct ktrigger_add *add = &adds[i];
 		u64 deadline = pick_deadline(model);
@@ -126,8 +116,8 @@ static void add_some(struct model *model, u32 count)
 		arm(model, &entries[i], deadline, add->flags);
 	}
 	rig_reserve(model->rig, count);
-	ASSERT_EQ(0, kt_core_add(&model->rig->core, model->rig->now, adds,
-				 count, ids, errors));
+	REQUIRE(!kt_core_add(&model->rig->core, model->rig->now, adds, count,
+			     ids, errors));
 	for (u32 i = 0; i < count; i++)
 		entries[i].info.id = ids[i];
 	model->count += count;
@@ -137,8 +127,6 @@ static void move_some(struct model *model, u32 count)
 {
 	struct ktrigger_move moves[KT_CHUNK] = {};
 	s32 errors[KT_CHUNK];
-
-	CHECKS(model);
 
 	for (u32 i = 0; i < count; i++) {
 		struct entry *entry =
@@ -158,8 +146,8 @@ static void move_some(struct model *model, u32 count)
 		}
 		arm(model, entry, deadline, move->flags);
 	}
-	ASSERT_EQ(0, kt_core_move(&model->rig->core, model->rig->now, moves,
-				  count, errors));
+	REQUIRE(!kt_core_move(&model->rig->core, model->rig->now, moves, count,
+			      errors));
 }
 
 static void forget(struct model *model, struct entry *entry)
@@ -174,8 +162,6 @@ static void cancel_some(struct model *model, u32 count)
 	s32 errors[KT_CHUNK] = {};
 	u32 i;
 
-	CHECKS(model);
-
 	for (i = 1; i < count && model->count; i++) {
 		struct entry *entry =
 			&model->entries[below(model, model->count)];
@@ -183,8 +169,8 @@ static void cancel_some(struct model *model, u32 count)
 		ids[i] = entry->info.id;
 		forget(model, entry);
 	}
-	ASSERT_EQ(1, kt_core_cancel(&model->rig->core, ids, i, errors));
-	ASSERT_EQ(-ENOENT, errors[0]);
+	REQUIRE(kt_core_cancel(&model->rig->core, ids, i, errors) == 1);
+	REQUIRE(errors[0] == -ENOENT);
 }
 
 static struct entry *first_armed(struct model *model)
@@ -210,13 +196,11 @@ static void expect_firing(struct model *model,
 	u64 now = model->rig->now, periods = 1;
 	bool last = true;
 
-	CHECKS(model);
-
-	ASSERT_NE(NULL, entry);
-	ASSERT_EQ(info->id, firing->id);
-	ASSERT_EQ(info->cookie, firing->cookie);
-	ASSERT_EQ(info->due, firing->due);
-	ASSERT_LE(firing->due, now);
+	REQUIRE(entry);
+	REQUIRE(firing->id == info->id);
+	REQUIRE(firing->cookie == info->cookie);
+	REQUIRE(firing->due == info->due);
+	REQUIRE(firing->due <= now);
 	if (info->period) {
 		periods += (now - info->due) / info->period;
 		if (info->count && periods >= info->count)
@@ -225,8 +209,8 @@ static void expect_firing(struct model *model,
 			last = (KT_TIME_MAX - info->due) / info->period <
 			       periods;
 	}
-	ASSERT_EQ(periods - 1, firing->missed);
-	ASSERT_EQ(last ? KTRIGGER_FIRING_LAST : 0, firing->flags);
+	REQUIRE(firing->missed == periods - 1);
+	REQUIRE(firing->flags == (last ? KTRIGGER_FIRING_LAST : 0));
 	model->fired++;
 	model->missed += firing->missed;
 
@@ -281,7 +265,7 @@ static void pass_time(struct model *model)
 	}
 }
 
-static void compare_all(struct model *model)
+void model_compare(struct model *model)
 {
 	struct ktrigger_buckets buckets = rig_buckets(model->rig);
 	struct ktrigger_info infos[KT_CHUNK];
@@ -289,42 +273,35 @@ static void compare_all(struct model *model)
 	struct ktrigger_status status = {};
 	u64 counted = buckets.idle + buckets.sorted, sum = 0, binned = 0;
 
-	CHECKS(model);
-
 	for (u32 i = 0; i < model->count; i++) {
-		ASSERT_EQ(0,
-			  kt_core_get(core, model->entries[i].info.id, infos));
-		ASSERT_EQ(0, memcmp(infos, &model->entries[i].info,
-				    sizeof(*infos)));
+		REQUIRE(!kt_core_get(core, model->entries[i].info.id, infos));
+		REQUIRE(!memcmp(infos, &model->entries[i].info,
+				sizeof(*infos)));
 		sum += infos->id;
 	}
 	for (u32 cursor = 0; cursor != KT_WALK_END;)
 		for (u32 n = kt_core_list(core, &cursor, infos, 100); n; n--)
 			sum -= infos[n - 1].id;
-	ASSERT_EQ(0, sum);
+	REQUIRE(!sum);
 
 	kt_core_status(core, &status);
 	for (int i = 0; i < KTRIGGER_WIDTHS; i++)
 		counted += buckets.unsorted[i];
 	for (int i = 0; i < KTRIGGER_LATENESS_BINS; i++)
 		binned += status.lateness[i];
-	ASSERT_EQ(model->count, counted);
-	ASSERT_EQ(model->count, status.live);
-	ASSERT_EQ(model->fired, status.fired);
-	ASSERT_EQ(model->fired, binned);
-	ASSERT_EQ(model->missed, status.missed);
-	ASSERT_EQ(model->rig->bytes, status.memory);
+	REQUIRE(counted == model->count);
+	REQUIRE(status.live == model->count);
+	REQUIRE(status.fired == model->fired);
+	REQUIRE(binned == model->fired);
+	REQUIRE(status.missed == model->missed);
+	REQUIRE(status.memory == model->rig->bytes);
 }
 
-static void play_round(struct model *model, u32 size)
+void model_play(struct model *model, u32 action, u32 count, u32 size)
 {
-	u32 count = 1 + below(model, below(model, 4) ? KT_CHUNK : 3);
-	u32 action = below(model, 16);
 	struct kt_core *core = &model->rig->core;
 	struct entry *first;
 	struct kt_plan plan;
-
-	CHECKS(model);
 
 	if (action < 6 && model->count >= size)
 		cancel_some(model, count);
@@ -344,46 +321,29 @@ static void play_round(struct model *model, u32 size)
 	plan = kt_core_plan(core, model->rig->now, below(model, 2), false);
 	first = first_armed(model);
 	if (first)
-		ASSERT_LE(plan.fire_at, first->info.due);
+		REQUIRE(plan.fire_at <= first->info.due);
 }
 
-TEST(random_operations_match_the_model)
+struct model *model_new(struct rig *rig)
 {
-	static struct model model;
-	u64 first_seed = strtoull(getenv("KTRIGGER_SEED") ?: "1", NULL, 0);
-	u64 fired = 0, splits = 0;
+	struct model *model = calloc(1, sizeof(*model));
 
-	for (u64 seed = first_seed; seed < first_seed + RUNS; seed++) {
-		struct entry *first;
-		u32 size = 0;
-
-		TH_LOG("seed %llu", seed);
-		model = (struct model){ .test = _metadata,
-					.rig = rig_new(seed) };
-		for (int round = 0; round < ROUNDS; round++) {
-			if (!(round % 300))
-				size = 1 + below(&model,
-						 below(&model, 3) ? MOST : 70);
-			if (!(round % 60)) {
-				pick_clusters(&model);
-				compare_all(&model);
-			}
-			play_round(&model, size);
-		}
-
-		/* Nothing is lost: all that is armed still comes. */
-		model.rig->now = KT_TIME_MAX;
-		while (read_some(&model, KT_CHUNK, false))
-			;
-		first = first_armed(&model);
-		ASSERT_EQ(NULL, first);
-		compare_all(&model);
-		fired += model.fired;
-		splits += model.rig->splits;
-		ASSERT_EQ(0, rig_free(model.rig));
-	}
-	EXPECT_GT(fired, 1000 * RUNS);
-	EXPECT_GT(splits, 100 * RUNS);
+	model->rig = rig;
+	model->clusters = 1;
+	return model;
 }
 
-TEST_HARNESS_MAIN
+u64 model_finish(struct model *model)
+{
+	u64 fired;
+
+	/* Nothing is lost: all that is armed still comes. */
+	model->rig->now = KT_TIME_MAX;
+	while (read_some(model, KT_CHUNK, false))
+		;
+	REQUIRE(!first_armed(model));
+	model_compare(model);
+	fired = model->fired;
+	free(model);
+	return fired;
+}

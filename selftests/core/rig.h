@@ -3,13 +3,11 @@
 #ifndef RIG_H
 #define RIG_H
 
+#include <require.h>
+
 #include "../../module/core/core.h"
 
 #define US 1000ULL
-#define MS (1000 * US)
-#define SECOND (1000 * MS)
-#define HOUR (3600 * SECOND)
-#define YEAR (8766 * HOUR)
 
 struct rig {
 	struct kt_core core;
