@@ -19,6 +19,7 @@ percent 'cat%' '["cat",null]'
 percent 'cat%%' '["cat","\n"]'
 percent 'a\\b\c%d\\e\f\%' '["a\\b\\c","d\\\\e\\f%\n"]'
 percent 'a\\%b' '["a\\","b\n"]'
+percent 'a\  %b ' '["a\\ ","b \n"]'
 percent 'X=1 a ; b # c' '["X=1 a ; b # c",null]'
 
 cat >clean <<END
@@ -46,7 +47,7 @@ examine --crontab <g
 is "a byte-order mark, CRLF and no final newline change nothing" \
 	"$status $(fields 'del(.next) | tojson')" "0 $wanted"
 
-tac clean | sed 's/bash/sh/; s/^ 17 /17/' >g
+tac clean | sed 's/bash/sh/; s/^ 17 /17/; s/$/ \t/' >g
 examine --crontab <g
 is "names survive reordering, spacing and other lines" \
 	"$(fields .name | sort)" "$before"
@@ -90,6 +91,10 @@ printf 'MAILTO=a@example.com, b@example.com\n@daily a\n' >g
 examine --user-crontab <g
 like "an address that cron drops is a notice" "$status $err" \
 	'^0 ktrigctl: f:1: notice: .*no mail'
+
+printf '0\302\2401 * * * a\n' >g
+examine --user-crontab <g
+like "a no-break space is named" "$err" 'f:1: notice: .*no-break space'
 
 mkdir d
 for file in Good_1-x backup.cron x.dpkg-dist x~ .placeholder; do

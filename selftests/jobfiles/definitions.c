@@ -19,6 +19,7 @@ FIXTURE(jobs)
 	size_t count;
 	struct job_file *files;
 	uid_t owner;
+	bool inspect; /* which leaves out this machine's variables */
 	struct ktrigger_error error;
 	char folder[32];
 };
@@ -65,7 +66,7 @@ static struct job_def *make(bench *self, const char **words)
 static struct job_file *read_text(bench *self, enum job_format format,
 				  const char *text)
 {
-	const struct job_reader reader = { self->zones, format, false };
+	const struct job_reader reader = { self->zones, format, self->inspect };
 	int fd = open("file", O_WRONLY | O_CREAT | O_TRUNC, 0600);
 
 	dprintf(fd, "%s", text);
@@ -165,9 +166,10 @@ TEST_F(jobs, variables_apply_below_their_line)
 		"@daily first\nA = one  two\t\n'B C'=\" pad \"\nD=\nLOGNAME=x\n"
 		"E=\"'twice'\"\nSHELL=/bin/bash\nMAILTO=a@b\n@daily second\n"
 		"A=$A\nMAILTO=\"\"\nEXTRA=2\n@daily third\n";
-	struct job_def **jobs =
-		read_text(self, JOB_FORMAT_USER_CRONTAB, text)->jobs;
+	struct job_def **jobs;
 
+	self->inspect = true;
+	jobs = read_text(self, JOB_FORMAT_USER_CRONTAB, text)->jobs;
 	ASSERT_EQ(3, self->files->job_count);
 	EXPECT_STREQ("EXTRA=1|SHELL=/bin/sh|PATH=/usr/bin:/bin|",
 		     environment_of(jobs[0]));

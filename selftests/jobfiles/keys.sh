@@ -30,7 +30,7 @@ for prefix in job jobsScheduler.job jobScheduler.job; do
 	examine <g
 	same "flat keys under $prefix"
 done
-for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/^/\t /' 's/$/ \t/' 'G' \
+for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/^/\t \f/' 's/$/ \t/' 'G' \
 	's/^zone/ZONE/; s/\[job/[Job/' 's/]$/] ; note/' 's/ = /\t=\t/'; do
 	sed "$change" clean >g
 	examine <g
@@ -134,6 +134,12 @@ run ktrigctl check f
 is "a plugin is found beside the file" "$(echo "$err" | grep -c plugin)" 0
 like "the table shows a disabled job" "$out" '^b .* disabled +b$'
 
+printf '[job.a]\n#every=1h\n[job.b]\nevery=1h\ncommand=b\n[job.c]' >g
+examine <g
+is "each empty section is a notice" "$status $(names) $err" \
+	"0 b ktrigctl: f:1: notice: [job.a] has no keys under it
+ktrigctl: f:6: notice: [job.c] has no keys under it"
+
 cat >dogtag <<'END'
 ca.other=not ours
 a line that means nothing
@@ -152,6 +158,7 @@ examine <dogtag
 is "Dogtag's other keys are ignored, and impl renames" \
 	"$status $(fields '"\(.name) \(.plugin) \(.enabled)"')" \
 	"0 p org.example.Long true"
+like "a job without the prefix is a notice" "$err" 'f:3: notice: .*ignored'
 like "interval is a notice" "$err" 'f:6: notice: interval'
 sed '5s/true/false/' dogtag >g
 examine <g

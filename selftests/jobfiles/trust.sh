@@ -44,6 +44,15 @@ mkfifo odd/fifo
 verdict "a FIFO in a folder is not waited for" odd '^0 .*skipped'
 verdict "a device is not read" /dev/zero '^1 .*not a regular file'
 
+mkdir spool
+echo '@daily x' | tee spool/root spool/alice >spool/tmp.Ab3dEf
+run ktrigctl check --user-crontab spool
+like "a user's crontab is not run as root" "$status $err" '^1 .*alice: .*chown'
+chown alice spool/alice
+run ktrigctl check --user-crontab spool
+is "a spool runs as its owners, less what crontab(1) is writing" \
+	"$status $(echo "$out" | awk 'NR > 1 { print $3 }' | xargs)" "0 alice root"
+
 echo job.a.user=root >>theirs
 verdict "a user's file may not name root" theirs '^0 .*unless root owns'
 finish

@@ -231,7 +231,7 @@ static int run_check(struct call *call)
 const struct command check_command = {
 	.name = "check",
 	.usage = "[--crontab | --user-crontab] [--plugins DIR] FILE...",
-	.summary = "read job files as ktriggerd would, and list their jobs",
+	.summary = "Read job files as ktriggerd would, and list their jobs",
 	.help = "A FILE may be a folder. Nothing is run, and no plugin is loaded.\n"
 		"Errors make the exit status 1; notices do not.\n"
 		"\n"

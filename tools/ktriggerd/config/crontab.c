@@ -8,7 +8,6 @@
 
 #include "internal.h"
 
-#define QUOTES "'\""
 #define STEM_MAX 64
 
 struct crontab {
@@ -38,11 +37,6 @@ struct identity {
 static char *skip_blanks(char *text)
 {
 	return text + strspn(text, BLANKS);
-}
-
-static bool is_quote(char character)
-{
-	return character && strchr(QUOTES, character);
 }
 
 /*
@@ -142,6 +136,10 @@ static char *split_input(char *command)
 	}
 	input = *from ? from + 1 : from;
 	*to = '\0';
+
+	/* Blanks that mean nothing to the shell must not rename the job. */
+	while (to - command > 1 && strchr(BLANKS, to[-1]) && to[-2] != '\\')
+		*--to = '\0';
 	return input;
 }
 
@@ -208,7 +206,8 @@ static int by_hash(const void *a, const void *b)
 
 /* Name a job after its file and its own words, and number any twins. */
 static bool name_job(struct crontab *tab, char name[JOB_NAME_MAX],
-		     const char *when, const char *user, const char *command)
+		     const char *when, const char *user, const char *command,
+		     const char *input)
 {
 	struct identity *identity = calloc(1, sizeof(*identity)), **found;
 	uint64_t hash = UINT64_C(0xcbf29ce484222325);
@@ -217,7 +216,8 @@ static bool name_job(struct crontab *tab, char name[JOB_NAME_MAX],
 	if (!identity)
 		return false;
 	hash = hash_text(hash_text(hash, tab->source->file->path), when);
-	identity->hash = hash_text(hash_text(hash, user), command) >> 24;
+	hash = hash_text(hash_text(hash, user), command);
+	identity->hash = hash_text(hash, input) >> 24;
 	found = tsearch(identity, &tab->identities, by_hash);
 	if (!found || *found != identity)
 		free(identity);
@@ -276,7 +276,7 @@ static void parse_job(struct crontab *tab, char *line)
 	bool system = source->reader->format == JOB_FORMAT_CRONTAB;
 	const char *when = take_words(&line, *line == '@' ? 1 : 5);
 	const char *user = system ? take_words(&line, 1) : "";
-	char name[JOB_NAME_MAX], *input = NULL;
+	char name[JOB_NAME_MAX], *input;
 
 	if (*(system ? user : line) == '*') {
 		file_error(source, source->line,
@@ -298,9 +298,8 @@ static void parse_job(struct crontab *tab, char *line)
 		return;
 	}
 
-	if (name_job(tab, name, when, user, line))
-		input = expand_input(split_input(line));
-	if (input)
+	input = expand_input(split_input(line));
+	if (input && name_job(tab, name, when, user, line, input))
 		add_job(tab, name, when, user, line, input);
 	else
 		source->out_of_memory = true;
@@ -349,6 +348,9 @@ void crontab_parse(struct source *source)
 		tab.owner_name = strdup(owner->pw_name);
 		source->out_of_memory |= !tab.owner_name;
 	}
+
+	if (!source->reader->inspect)
+		source->out_of_memory |= !variables_of_system(&tab.variables);
 
 	while ((line = next_line(source)))
 		if (*line && *line != '#')

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -43,6 +44,8 @@ static const char *reason_to_skip(const char *name, enum job_format format)
 {
 	if (format == JOB_FORMAT_CRONTAB && !made_of(name, ALPHANUMERIC "-_"))
 		return "like cron, ktriggerd reads only names made of letters, digits, '-' and '_'";
+	if (format == JOB_FORMAT_USER_CRONTAB && after_prefix(name, "tmp."))
+		return "crontab(1) gives that name to a file that it is still writing";
 	if (is_leftover(name))
 		return "its name is that of a hidden file, a backup, a script or a note";
 	return NULL;
@@ -88,12 +91,29 @@ static int open_source(struct source *source, const struct folder *folder,
 	return fd;
 }
 
+/* To cron a spool file's name says whose it is; here it would run as root. */
+static bool is_misplaced(struct source *source, const char *name)
+{
+	const struct passwd *user;
+
+	if (source->reader->format != JOB_FORMAT_USER_CRONTAB || source->owner)
+		return false;
+	user = getpwnam(name);
+	if (!user || !user->pw_uid)
+		return false;
+	file_error(
+		source, 0,
+		"refused: it is named after the user %s, but is root's; use chown, or rename it",
+		name);
+	return true;
+}
+
 static void parse_source(struct source *source, const struct folder *folder,
 			 const char *name)
 {
 	enum job_format format = source->reader->format;
 	const char *skip = folder->listed ? reason_to_skip(name, format) : NULL;
-	char *text;
+	char *text = NULL;
 	int fd;
 
 	if (skip) {
@@ -103,7 +123,8 @@ static void parse_source(struct source *source, const struct folder *folder,
 	fd = open_source(source, folder, name);
 	if (fd < 0)
 		return;
-	text = source_load(source, fd);
+	if (!folder->listed || !is_misplaced(source, name))
+		text = source_load(source, fd);
 	close(fd);
 	if (text && format == JOB_FORMAT_KEYS)
 		jobfile_parse(source);

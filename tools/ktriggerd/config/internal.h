@@ -27,6 +27,11 @@ static inline bool made_of(const char *text, const char *allowed)
 	return *text && !text[strspn(text, allowed)];
 }
 
+static inline bool is_quote(char character)
+{
+	return character == '\'' || character == '"';
+}
+
 /* zones.c: a job's zone and cron expression, which follow changes to tzdata. */
 
 /* @zone is NULL for the system's. */
@@ -72,6 +77,11 @@ struct job_variable *variable_ref(struct job_variable *variable);
 void variable_unref(struct job_variable *variable);
 bool variables_equal(const struct job_variable *a,
 		     const struct job_variable *b);
+
+/* system_variables.c */
+
+/* Put what cron's jobs get from PAM on top of *@list. False: out of memory. */
+bool variables_of_system(struct job_variable **list);
 
 /* source.c: a file being read. */
 

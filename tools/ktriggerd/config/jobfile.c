@@ -29,6 +29,7 @@ struct entry {
 struct jobfile {
 	struct source *source;
 	const char *section; /* NULL after a bad heading */
+	unsigned int bare_heading; /* its line, while it has no keys */
 	struct entry *entries;
 	size_t count;
 	size_t alias_count;
@@ -66,6 +67,7 @@ static void add_entry(struct jobfile *file, const char *key, const char *value,
 		.line = source->line,
 	};
 	file->dogtag |= !!after_dogtag(text);
+	file->bare_heading = 0;
 }
 
 static int on_pair(void *file, const char *section, const char *key,
@@ -76,12 +78,21 @@ static int on_pair(void *file, const char *section, const char *key,
 	return 1;
 }
 
+static void end_section(struct jobfile *file)
+{
+	if (file->bare_heading)
+		file_notice(file->source, file->bare_heading,
+			    "[%s] has no keys under it", file->section);
+	file->bare_heading = 0;
+}
+
 /* Headings never reach inih, which would cut a long one short in silence. */
 static void read_heading(struct jobfile *file, char *line)
 {
 	char *end = strchr(line, ']');
 	const char *rest = end ? end + 1 + strspn(end + 1, BLANKS) : "";
 
+	end_section(file);
 	if (!end || end - line > SECTION_MAX ||
 	    (*rest && !strchr("#;", *rest))) {
 		file_error(
@@ -94,6 +105,7 @@ static void read_heading(struct jobfile *file, char *line)
 	*end = '\0';
 	trim_end(line);
 	file->section = line + 1 + strspn(line + 1, BLANKS);
+	file->bare_heading = file->source->line;
 }
 
 /* inih gets a line at a time, as it reports only the first bad one. */
@@ -136,6 +148,7 @@ static bool read_entries(struct jobfile *file)
 			return false;
 		}
 	}
+	end_section(file);
 	return !source->out_of_memory;
 }
 
@@ -195,6 +208,11 @@ static void apply_file_key(struct jobfile *file, const struct entry *entry)
 static void classify(struct jobfile *file, struct entry *entry)
 {
 	if (file->dogtag) {
+		if (after_prefix(entry->key, "job."))
+			file_notice(
+				file->source, entry->line,
+				"%.200s: ignored, as other keys of this file start with jobsScheduler. and it does not",
+				entry->key);
 		if (!after_dogtag(entry->key) || is_dogtag_comment(entry->key))
 			return;
 		entry->key = (char *)after_dogtag(entry->key);

@@ -8,6 +8,7 @@
 #include "internal.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define DIAGNOSTICS_MAX 1000
 
 bool source_grow(struct source *source, void *array, size_t count, size_t size)
@@ -153,7 +154,13 @@ char *next_line(struct source *source)
 	/* On any line, since files get joined with cat. */
 	if (after_prefix(line, BYTE_ORDER_MARK))
 		line += strlen(BYTE_ORDER_MARK);
-	return line + strspn(line, BLANKS);
+	/* All that inih would skip, or it could find a heading that we did not. */
+	line += strspn(line, BLANKS "\f\r\v");
+	if (*line != '#' && strstr(line, NO_BREAK_SPACE))
+		file_notice(
+			source, source->line,
+			"the line holds a no-break space (U+00A0), which does not part words");
+	return line;
 }
 
 void trim_end(char *text)

@@ -1,0 +1,28 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# The examples of ktrigger-jobs(5) mean what it says, and it lists every key.
+# shellcheck disable=SC2016
+top=$PWD
+page=$top/docs/man/ktrigger-jobs.5.scd
+. selftests/jobfiles/lib.sh
+
+# example N [OPTION]: checks the page's Nth block, less scdoc's escapes.
+example() {
+	awk -v n="$1" '/^```/ { fences++; next } fences == 2 * n - 1' "$page" |
+		sed 's/\\\\/\\/g' >g
+	shift
+	examine "$@" <g
+}
+
+example 3
+is "the job file" "$status $(names)$err" "0 orders mirror"
+example 4 --crontab
+is "the crontab" "$status $(fields '[.zone, .command, .stdin] | tojson')" \
+	'0 ["Asia/Tokyo","tar -czf /var/backups/etc-$(date +%F).tgz -C / etc",null]
+["Asia/Tokyo","wall","The backups are in /var/backups.\nCheck them.\n"]'
+
+sed -n 's/^\t{ "\([a-zA-Z_]*\)",.*/\1/p' "$top/tools/ktriggerd/config/keys.c" >keys
+is "the keys are those of the reader" \
+	"$(sed -n '/^## When/,/^## Outside/s/ = .*//p' "$page" | tr -d '*,' |
+		tr ' ' '\n' | grep -v '\.' | sort)" "$(sort keys)"
+finish
