@@ -13,6 +13,7 @@
 struct hosting {
 	struct job *job;
 	struct plugin_host *host; /* holds a reference to the job */
+
 	TAILQ_ENTRY(hosting) link; /* while there is a host */
 	bool outdated;
 	bool stopping;
@@ -115,7 +116,11 @@ static void note_trouble(struct hosting *hosting, const char *why)
 {
 	struct job *job = hosting->job;
 
-	log_error("%s: %s", job->name, why);
+	if (job->def && job->def->file)
+		log_error("%s:%u: job %s: %s", job->def->file, job->def->line,
+			  job->name, why);
+	else
+		log_error("%s: %s", job->name, why);
 	set_text(&hosting->trouble, why);
 	hosting->deaths++;
 	if (job->def && job->def->schedule_plugin)

@@ -1,0 +1,60 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Whom plugins run as, and whose are trusted. It needs root and several users.
+# shellcheck disable=SC2317 # await calls the functions
+. selftests/daemon/lib.sh
+
+chmod 755 "$tmp"
+mkdir "$tmp/plugins"
+for name in roots alices open; do
+	cp "$KTRIGGER_BUILD/selftests/plugins/probe.so" "$tmp/plugins/$name.so"
+done
+chown alice "$tmp/plugins/alices.so"
+chmod 666 "$tmp/plugins/open.so"
+
+# job NAME PLUGIN [KEY=VALUE]
+job() {
+	printf '%s\n' "[job.$1]" "$never" "pluginName=$2" 'do=nothing' "${3:-}"
+}
+
+{
+	job as-bob roots user=bob
+	job as-alice alices user=alice
+	job planted alices
+	job bob-planted alices user=bob
+	job open open
+	job nobody roots user=absent
+} >"$tmp/jobs/root"
+job hers roots >"$tmp/jobs/alice"
+chown alice "$tmp/jobs/alice"
+start_daemon --plugins "$tmp/plugins"
+
+status_is() {
+	listed "$1" .status | grep -Eq -- "$2"
+}
+await "even a constructor runs as the job's user" status_is as-bob uid=1001
+await "a user's plugin may run as that user" status_is as-alice uid=1000
+await "a user's file runs as that user" status_is hers uid=1000
+await "root does not load a user's plugin" status_is planted 'refused.*1000'
+await "nor does another user" status_is bob-planted 'refused.*1000'
+await "nor one that others can write" status_is open 'others can write'
+await "a missing user is named" status_is nobody 'no user absent'
+
+host=$(listed as-alice .status | sed 's/.*pid=\([0-9]*\).*/\1/')
+is "a host has the user's groups" \
+	"$(awk '/^(Gid|Groups):/ { $1 = ""; printf "%s", $0 }' \
+		"/proc/$host/status")" " 1000 1000 1000 1000 900 1000"
+is "and none of the daemon's files" \
+	"$(for fd in "/proc/$host/fd"/*; do readlink "$fd"; done |
+		grep -Ec "$tmp|ktrigger")" 0
+
+# loadable UID: what `job plugins` could load for that user.
+loadable() {
+	setpriv --reuid "$1" --regid "$1" --clear-groups \
+		ktrigctl job plugins --json |
+		jq -rs 'map(select(has("error") | not) | .name) | join(" ")'
+}
+is "plugins are listed as whoever asks" "$(loadable 1000), $(loadable 0)" \
+	"alices roots, roots"
+stop_daemon
+finish
