@@ -53,7 +53,11 @@ await "jobs start again" holds tick 'last.outcome == "ok"'
 await "an outcome from meanwhile is not lost" holds long '.[0].output == "kept\n"'
 stop_daemon
 
+cat /dev/zero >"$state/filler" 2>/dev/null
 start_daemon
+check "it can start on a full disk" answers
+rm "$state/filler"
+await "and recovers from that too" holds tick 'last.outcome == "ok"' 2>/dev/null
 ktrigctl job pause tick
 eventually holds tick 'all(.outcome != "running")'
 is "nothing ran without a record" "$(records tick \

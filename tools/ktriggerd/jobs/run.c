@@ -206,7 +206,8 @@ void run_attempt_ended(struct run *run, enum outcome outcome)
 		return;
 	}
 	finish(run, outcome);
-	start_next(job);
+	if (job->def)
+		start_next(job);
 }
 
 static void recover(void *data, uid_t owner, const char *name,

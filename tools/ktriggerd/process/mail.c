@@ -72,15 +72,11 @@ void mail_add(struct mail *mail, const struct launch *launch,
 void mail_send(struct mail *mail, const struct launch *launch,
 	       const struct identity *user)
 {
-	const char *argv[] = {
-		getenv("KTRIGGER_SENDMAIL") ?: SENDMAIL,
-		"-FCronDaemon",
-		"-i",
-		"-B8BITMIME",
-		"-oem",
-		launch->mail_to,
-		NULL,
-	};
+	const char *program = getenv("KTRIGGER_SENDMAIL") ?: SENDMAIL;
+	const char *const argv[] = { program, "-FCronDaemon",
+				     "-i",    "-B8BITMIME",
+				     "-oem",  launch->mail_to,
+				     NULL };
 	int status;
 	pid_t pid;
 

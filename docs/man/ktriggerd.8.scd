@@ -1,0 +1,209 @@
+ktriggerd(8)
+
+; SPDX-License-Identifier: GPL-2.0 OR MIT
+
+# NAME
+
+ktriggerd - run jobs on their schedules, and keep a record of every slot
+
+# SYNOPSIS
+
+*ktriggerd* [*--jobs* _PATH_]... [*--crontab* _PATH_]... [_OPTION_]...
+
+# DESCRIPTION
+
+ktriggerd runs the jobs in the files that it is given (*ktrigger-jobs*(5)), and
+those that are added with *ktrigctl*(1) or the client library. It stays in the
+foreground, logs to standard error, and tells a service manager when it is
+ready. It uses the kernel module if it can open /dev/ktrigger, and works without.
+
+A *slot* is a time at which a job is due. Its record is on disk before the job
+starts, so no crash, power cut or change of the clock runs it twice. A slot that
+does not run gets a record of why not. *ktrigctl job history* shows both.
+
+# OPTIONS
+
+*--jobs* _PATH_
+	A job file, or a folder of them. It may be repeated, as may the next two.
+
+*--crontab* _PATH_
+	The same for crontabs with a user column. No crontab is read unless it is
+	named, as cron may be running it too.
+
+*--user-crontab* _PATH_
+	The same for crontabs without one.
+
+*--plugins* _DIR_
+	Where plugins are, besides beside their job files.
+
+*--state* _DIR_
+	Where history is kept. It is made if need be, must be the daemon's user's
+	alone, and serves one daemon at a time. It should be on a local disk.
+
+*--socket* _PATH_
+	Where clients reach the daemon.
+
+*--history* _N_
+	Records kept for each job, from 1 to 1000000; up to a tenth more may be
+	there. The default is 1000. A slot whose record is gone still cannot run
+	again.
+
+*--grace* _DURATION_
+	The time between TERM and KILL when a run is stopped. The default is 5s.
+
+*--log-level* *error*|*warning*|*notice*|*info*|*debug*
+	The default is *notice*. A slot that fails or does not run is a warning, and
+	one that succeeds or is paused is *info*.
+
+*--help*, *--version*
+	Print that, and exit.
+
+# OUTCOMES
+
+*running*
+	It runs, or waits for its turn or for a retry.
+
+*ok*, *failed*
+	The last attempt ended with status 0, or did not, or could not start.
+
+*timeout*
+	The last attempt was stopped at its *timeout*.
+
+*replaced*
+	A later slot stopped it.
+
+*overlap*
+	It did not start, as an earlier run was still going.
+
+*missed*
+	The daemon was down, the machine asleep, the clock set past it, or the disk
+	full. A stretch of such slots is one record, with their count.
+
+*paused*
+	The job was paused. A pause also ends runs that wait for their turn, but not
+	one that has begun.
+
+*interrupted*
+	It was stopped at shutdown or its job was removed, or its end is not known.
+	It may have done any part of its work, and is never retried.
+
+A record holds the last 4096 bytes that the last attempt printed.
+
+# RUNS
+
+A command runs as its user, with that user's groups, in a session of its own. A
+process named ktrigger-keep watches over each attempt. The attempt is over when
+the command exits; what it left in the background is let be until the *timeout*.
+A run that is stopped loses all its processes, even those in other sessions.
+
+The rest before a retry is 1 s, and doubles up to 5 minutes. A *timeout* does
+not count time for which the machine sleeps, unless the action is a plugin's.
+
+# WHEN THINGS GO WRONG
+
+The daemon is killed
+	Commands go on, and so do their timeouts. The next daemon counts them as
+	running, and records their outcomes. A run that was waiting to start or to
+	be retried is *interrupted*.
+
+The clock is set forward, or the machine sleeps
+	The slots in between are missed, and *catchup* decides about them. A jump of
+	under a second only makes them late. A crontab's jobs make up for every slot
+	of a jump of up to 5 minutes, and for one of a jump under 3 hours. ktriggerd
+	does not wake the machine.
+
+The clock is set back
+	Slots are found from the new time. Those that had a record of their own are
+	passed over, and those that were missed run. So a mistaken jump to 2099
+	silences nothing once it is corrected.
+
+The machine is busy
+	Late slots still run, in order, up to the last 100 of each job.
+
+A zone's rules change
+	An update of tzdata or of /etc/localtime takes effect with no reload.
+
+The state folder cannot be written
+	No new slot runs. The log, *ktrigctl job list* and *systemctl status* say
+	so. The daemon tries again each second, and then records the slots that it
+	missed and the outcomes that came meanwhile.
+
+# USERS
+
+Run by root, ktriggerd serves every user who can reach its socket. A job belongs
+to the owner of its file, or to whoever added it. Only root may see or touch
+another's jobs, run a job as another, or reload. Run by another user, it serves
+only that user and root, and runs everything as that user.
+
+Each user but root and the daemon's own may have 2,000 runs at a time, and may
+add 1,000 jobs, holding 16 MiB of text, whose *every* come to 100 slots a
+second. Any job may have 1,000 runs at a time. A slot past a limit on runs is an
+*overlap*.
+
+# SIGNALS
+
+*SIGHUP*
+	Read the files again, as *ktrigctl job reload* does. Runs go on, and history
+	and pauses stay.
+
+*SIGTERM*, *SIGINT*
+	Start nothing more, stop the running jobs one by one, each with the grace
+	period, and exit. After a minute, or at a second signal, all that are left
+	are stopped together.
+
+# ENVIRONMENT
+
+*KTRIGGER_ENGINE*
+	*kernel*, *process* or *auto*.
+
+*KTRIGGER_SOCKET*
+	The default for *--socket*.
+
+*KTRIGGER_SENDMAIL*
+	What mails a job's output, in the place of /usr/sbin/sendmail.
+
+*TZ*, *TZDIR*
+	The zone of jobs that name none, and the folder of zones.
+
+# FILES
+
+/var/lib/ktrigger
+	Root's state folder. Another user's is ktrigger in *$XDG_STATE_HOME*, or
+	else in ~/.local/state. History is the SQLite database state.db in it.
+
+/run/ktrigger/socket
+	Root's socket. Another user's is ktrigger/socket in *$XDG_RUNTIME_DIR*, or
+	else in ~/.local/state.
+
+/usr/lib/ktrigger/plugins
+	The default for *--plugins*.
+
+/etc/ktrigger/jobs.d
+	The job files that ktriggerd.service reads.
+
+# EXIT STATUS
+
+0 after a shutdown; 1 if it could not start, or could not save its last records;
+2 for bad usage.
+
+# EXAMPLES
+
+Run a job of your own, as any user, and see how it went:
+
+```
+printf '[job.tick]\\nevery = 1s\\ncommand = date\\n' >tick.conf
+ktriggerd --jobs tick.conf &
+sleep 3
+ktrigctl job history tick
+```
+
+Take over from cron, once that is stopped:
+
+```
+ktriggerd --crontab /etc/crontab --crontab /etc/cron.d \\
+	--user-crontab /var/spool/cron/crontabs
+```
+
+# SEE ALSO
+
+*ktrigctl*(1), *ktrigger*(4), *ktrigger-jobs*(5), *ktrigger-calendar*(7)
