@@ -14,8 +14,8 @@ extern "C" {
 /**
  * struct ktrigger_error - why a call failed
  * @code: the negative errno that the call returned
- * @message: the cause, the place and any remedy, on one line. Control
- *	characters from the caller's text are replaced, so it is safe to print.
+ * @message: the cause, the place and any remedy, on one line of UTF-8. Controls
+ *	and stray bytes from the caller's text are replaced, so it is safe to print.
  */
 struct ktrigger_error {
 	int code;
