@@ -144,7 +144,8 @@ monotonic and TAI clocks, pausing and counters. There are no callbacks:
 *ktrigger_cron_next*() gives an expression's next time, and needs no scheduler.
 Each expression has a zone of its own, which the library reads from its TZif
 file without touching *TZ*. A damaged file is an error, never UTC. An expression
-that can never fire is refused when it is parsed.
+that can never fire is refused when it is parsed. *ktrigger-calendar*(7) has the
+syntax.
 
 # RETURN VALUE
 
@@ -240,4 +241,5 @@ int main(void)
 
 # SEE ALSO
 
-*ktrigctl*(1), *timerfd_create*(2), *ktrigger*(4), *ktriggerd*(8)
+*ktrigctl*(1), *timerfd_create*(2), *ktrigger*(4), *ktrigger-calendar*(7),
+*ktriggerd*(8)

@@ -19,6 +19,11 @@ struct kt_run {
 	LIST_ENTRY(kt_run) link;
 };
 
+struct kt_run *kt_run_alloc(void)
+{
+	return malloc(sizeof(struct kt_run));
+}
+
 static void begin_run(struct kt_run *run, struct kt_plan *plan, uint64_t due)
 {
 	*run = (struct kt_run){
@@ -94,16 +99,30 @@ static void pooled_call(struct ktrigger_work *work)
 	kt_unlock(&s->lock);
 }
 
+static void keep_as_spare(struct kt_run *run)
+{
+	free(run->plan->spare);
+	run->plan->spare = run;
+}
+
+/* Ending it may drop the lock, and by then the plan must have its spare. */
+static void end_pooled_run(struct kt_run *run)
+{
+	struct kt_run copy = *run;
+
+	LIST_REMOVE(run, link);
+	keep_as_spare(run);
+	end_run(&copy);
+}
+
 static void pooled_end(struct ktrigger_work *work)
 {
 	struct kt_run *run = (struct kt_run *)work;
 	struct ktrigger_scheduler *s = run->event.scheduler;
 
 	kt_lock(&s->lock);
-	LIST_REMOVE(run, link);
-	end_run(run);
+	end_pooled_run(run);
 	kt_unlock(&s->lock);
-	free(run);
 }
 
 /* On success the pool's copy of @run has taken over its references. */
@@ -113,16 +132,17 @@ static int hand_to_pool(const struct kt_run *run, bool past_limit)
 	struct kt_run *copy;
 	int ret;
 
-	copy = malloc(sizeof(*copy));
+	copy = plan->spare ?: kt_run_alloc();
 	if (!copy)
 		return -ENOMEM;
+	plan->spare = NULL;
 	*copy = *run;
 	copy->work.call = pooled_call;
 	copy->work.end = pooled_end;
 	copy->event.work = &copy->work;
 	ret = kt_pool_queue(plan->action.pool, &copy->work, past_limit);
 	if (ret)
-		free(copy);
+		keep_as_spare(copy);
 	else
 		LIST_INSERT_HEAD(&plan->runs, copy, link);
 	return ret;
@@ -195,11 +215,8 @@ void kt_plan_release_runs(struct kt_plan *plan)
 
 	for (run = LIST_FIRST(&plan->runs); run; run = next) {
 		next = LIST_NEXT(run, link);
-		if (kt_pool_release(plan->action.pool, &run->work)) {
-			LIST_REMOVE(run, link);
-			end_run(run);
-			free(run);
-		}
+		if (kt_pool_release(plan->action.pool, &run->work))
+			end_pooled_run(run);
 	}
 }
 

@@ -26,8 +26,14 @@ int kt_plan_create(struct ktrigger_scheduler *s,
 		.references = 1,
 	};
 	plan->action.scope = scope;
-	if (action->pool)
+	if (action->pool) {
+		plan->spare = kt_run_alloc();
+		if (!plan->spare) {
+			free(plan);
+			return -ENOMEM;
+		}
 		kt_pool_get(action->pool);
+	}
 	LIST_INSERT_HEAD(&scope->plans, plan, in_scope);
 	scope->unfinished++;
 	s->live++;
@@ -54,6 +60,7 @@ void kt_plan_put(struct kt_plan *plan)
 	if (plan->action.pool)
 		kt_pool_put(plan->action.pool);
 	kt_timing_put(plan->timing);
+	free(plan->spare);
 	free(plan);
 	if (!--scope->unfinished)
 		kt_lock_announce(&s->lock);

@@ -24,6 +24,7 @@ struct kt_plan {
 	bool cancelled;
 
 	LIST_HEAD(, kt_run) runs; /* in its pool */
+	struct kt_run *spare; /* memory for a run, whenever @runs is empty */
 
 	LIST_ENTRY(kt_plan) in_scope;
 	LIST_ENTRY(kt_plan) in_wall_plans;
@@ -52,6 +53,7 @@ void kt_plan_end(struct kt_plan *plan);
 void kt_plan_cancel(struct kt_plan *plan);
 
 /* From firing.c */
+struct kt_run *kt_run_alloc(void);
 void kt_plan_fire(struct kt_plan *plan, const struct ktrigger_firing *firing);
 void kt_plan_release_runs(struct kt_plan *plan);
 
