@@ -39,6 +39,9 @@ is "a period keeps its phase, and ends with its count" "$(
 like "--cron fires on the second" "$(value due wait --cron '* * * * * *' --count 1)" \
 	'^2.*:[0-9]{2}\.000000000Z$'
 
+is "run has the same engine under it" \
+	"$(ktrigctl run --every 1ms --count 2 -- echo -n x)" xx
+
 ktrigctl wait --every 1ms >"$tmp/firings" &
 check "firings are printed as they come" eventually [ -s "$tmp/firings" ]
 kill $!
