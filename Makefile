@@ -19,7 +19,8 @@ include tools/make/kernel.mk
 include tools/make/man.mk
 include tools/make/test.mk
 
-fragments := $(sort $(shell find lib tools selftests -name build.mk))
+fragments := $(foreach layer,lib tools selftests, \
+	$(sort $(shell find $(layer) -name build.mk)))
 $(foreach fragment,$(fragments), \
 	$(eval here := $(fragment:/build.mk=))$(eval include $(fragment)))
 

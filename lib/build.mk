@@ -6,9 +6,11 @@ lib-sources := $(sort $(wildcard module/core/*.c) \
 lib-list := $(call record,lib-sources,$(lib-sources))
 lib-soname := libktrigger.so.0
 
+archive = $(call say,AR) rm -f $@; $(AR) rcs $@ $(filter %.o,$^)
+
 define archive-rule
 $(call library,$1): $(call objects,$(lib-sources),$1) $(lib-list)
-	$$(call say,AR) rm -f $$@; $$(AR) rcs $$@ $$(filter %.o,$$^)
+	$$(archive)
 endef
 $(foreach v,$(variants),$(eval $(call archive-rule,$v)))
 
@@ -21,4 +23,7 @@ build/lib/$(lib-soname): $(call objects,$(lib-sources),plain) $(lib-list) \
 build/lib/libktrigger.so: build/lib/$(lib-soname)
 	$(call say,LN) ln -sf $(<F) $@
 
-all: build/lib/libktrigger.a build/lib/libktrigger.so
+build/lib/libktrigger-client.a: $(call objects,$(wildcard lib/client/*.c),plain)
+	$(archive)
+
+all: $(addprefix build/lib/,libktrigger.a libktrigger.so libktrigger-client.a)

@@ -5,7 +5,7 @@ packages := gcc gcc-i686-linux-gnu libc6-dev libc6-dev-i386-cross pkgconf \
 	xz-utils
 
 # Only these goals install anything; their recipes wait for $(ready).
-setup-goals := setup test lint format demo bench torture deb \
+setup-goals := setup test lint format demo bench torture \
 	coverage coverage-% demo-% bench-% torture-% guest-%
 ready := $(if $(filter $(setup-goals),$(MAKECMDGOALS)),setup)
 
