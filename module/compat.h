@@ -24,20 +24,25 @@ hrtimer_setup(struct hrtimer *timer,
 #define eventfd_signal(eventfd) eventfd_signal(eventfd, 1)
 #endif
 
-/* Define @name, an alarm's callback that calls @action once. */
+/* What an alarm's callback returns, if anything. */
 #ifdef HAVE_ALARM_RESTART
-#define DEFINE_ALARM_CALLBACK(name, action)                                   \
-	static enum alarmtimer_restart name(struct alarm *alarm, ktime_t now) \
-	{                                                                     \
-		action();                                                     \
-		return ALARMTIMER_NORESTART;                                  \
-	}
+#define alarm_result_t enum alarmtimer_restart
+#define ALARM_DONE ALARMTIMER_NORESTART
 #else
-#define DEFINE_ALARM_CALLBACK(name, action)                \
-	static void name(struct alarm *alarm, ktime_t now) \
-	{                                                  \
-		action();                                  \
-	}
+#define alarm_result_t void
+#define ALARM_DONE
+#endif
+
+#ifndef HAVE_ALARM_START_TIMER
+static inline bool alarm_start_timer(struct alarm *alarm, ktime_t expires,
+				     bool relative)
+{
+	if (relative)
+		alarm_start_relative(alarm, expires);
+	else
+		alarm_start(alarm, expires);
+	return true;
+}
 #endif
 
 #endif /* KT_COMPAT_H */

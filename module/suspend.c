@@ -12,8 +12,21 @@
 /* The alarm timers' own rule: with an alarm this near, do not go to sleep. */
 #define TOO_SOON_NS (2 * NSEC_PER_SEC)
 
-/* An alarm that comes due on the way down is no longer queued to stop it. */
-DEFINE_ALARM_CALLBACK(on_alarm, pm_system_wakeup)
+/*
+ * An alarm that comes due on the way down must stop the suspend. The freezer
+ * forgets a wake-up from before it began, so the alarm also stays too near.
+ */
+static void stay_awake(struct alarm *alarm)
+{
+	pm_system_wakeup();
+	alarm_start_timer(alarm, TOO_SOON_NS / 2, true);
+}
+
+static alarm_result_t on_alarm(struct alarm *alarm, ktime_t now)
+{
+	stay_awake(alarm);
+	return ALARM_DONE;
+}
 
 int kt_suspend_check(const struct ktrigger_config *config)
 {
@@ -65,8 +78,8 @@ static u64 set_alarm(struct kt_schedule *schedule, u64 now)
 	if (schedule->suspending && !schedule->paused)
 		at = first_deadline_after(schedule, now);
 	alarm_cancel(&schedule->alarm);
-	if (at != KT_NEVER)
-		alarm_start(&schedule->alarm, at);
+	if (at != KT_NEVER && !alarm_start_timer(&schedule->alarm, at, false))
+		stay_awake(&schedule->alarm);
 	return at;
 }
 
@@ -107,11 +120,15 @@ static int on_suspend(struct notifier_block *notifier, unsigned long event,
 void kt_suspend_watch(struct kt_schedule *schedule)
 {
 	bool realtime = schedule->config.clock == CLOCK_REALTIME;
+	unsigned int flags;
 
 	alarm_init(&schedule->alarm, realtime ? ALARM_REALTIME : ALARM_BOOTTIME,
 		   on_alarm);
 	schedule->suspend_notifier.notifier_call = on_suspend;
+	/* A suspend that is under way has told the notifiers already. */
+	flags = lock_system_sleep();
 	register_pm_notifier(&schedule->suspend_notifier);
+	unlock_system_sleep(flags);
 }
 
 void kt_suspend_unwatch(struct kt_schedule *schedule)
