@@ -3,6 +3,13 @@
 
 packages += bc bison flex libelf-dev lz4
 
+# What only the more distant guests need is installed only for them.
+ifneq ($(filter torture torture-% guest-arm64 guest-recent arm64 recent, \
+	$(MAKECMDGOALS) $(KERNELS)),)
+packages += debootstrap gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+	qemu-system-arm
+endif
+
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
 # kbuild has its own flags, and those for user space would only break it.
@@ -24,8 +31,8 @@ module-list := $(call record,module-sources,$(module-sources))
 kbuild-in = mkdir -p $(addprefix $1/,$(sort $(dir $(module-sources)))) && \
 	find $1 -type l -delete && \
 	for f in $(module-sources); do ln -s $(CURDIR)/$$f $1/$$f; done && \
-	$(kbuild) -C build/guest/$2/build M=$(abspath $1) \
-		CONFIG_DEBUG_INFO_BTF_MODULES=
+	$(kbuild-prefix.$2) $(kbuild) -C build/guest/$2/build M=$(abspath $1) \
+		CONFIG_DEBUG_INFO_BTF_MODULES= $(kbuild-flags.$2)
 
 # $(call guest,KERNELS): what tools/vm/run needs to boot them with the module.
 guest = $(1:%=build/guest/%/ktrigger.ko)
@@ -59,3 +66,10 @@ $(call debian-kernel,6.12,6.12-cloud-amd64)
 $(call debian-kernel,6.1-rt,rt-amd64)
 $(call debian-kernel,6.12-rt,6.12-rt-amd64)
 $(call built-kernel,debug,$(addprefix tools/vm/kernels/,base.config debug.config))
+$(call built-kernel,kcsan,$(addprefix tools/vm/kernels/,base.config kcsan.config))
+$(eval $(call kernel-rules,arm64,$(cache)/kernel-arm64,arm64-kernel,6.12-cloud-arm64))
+$(eval $(call kernel-rules,recent,$(cache)/kernel-recent,backported-kernel,trixie cloud-amd64))
+
+kbuild-prefix.recent := tools/make/in-chroot $(cache)/kernel-recent/root
+kbuild-flags.recent := CONFIG_PAHOLE_VERSION=0
+kbuild-flags.debug := GCOV_PROFILE=y

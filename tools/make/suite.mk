@@ -25,18 +25,21 @@ endef
 $(foreach t,$(on-host),$(eval $(call host-rule,$t)))
 
 # Each kernel boots once, for all of its tests.
-on-guest := $(call chosen,$(guest-tests))
-guest-files := selftests/run selftests/tap.sh $(on-guest) \
-	$(call of-folders,needs,$(on-guest))
-guest-logs = $(if $(on-guest),$(1:%=build/results/%.log))
+tests-on = $(call chosen,$(if $(filter arm64,$1),$(arm64-tests),$(guest-tests)))
+guest-logs = $(foreach k,$1,$(if $(call tests-on,$k),build/results/$k.log))
 
-$(kernels:%=build/results/%.log): build/results/%.log: $(call guest,%) \
-		$(guest-files) FORCE | $(ready)
-	$(call say,TEST,'guest $*') tools/vm/run --kernel $* --timeout 3600 \
-		$(addprefix --file ,$(guest-files)) \
-		$(addprefix --program ,$(call of-folders,programs,$(on-guest))) \
-		$(VMFLAGS) selftests/run $* $(on-guest) >$@ 2>&1; \
-	printf '\n@@ guest $* %d\n' $$? >>$@
+# $(call guest-rule,KERNEL,TESTS)
+define guest-rule
+build/results/$1.log: $(call guest,$1) selftests/run selftests/tap.sh $2 \
+		$(call of-folders,needs,$2) FORCE | $(ready)
+	$$(call say,TEST,'guest $1') tools/vm/run --kernel $1 --timeout 7200 \
+		$$(addprefix --file ,$$(filter-out FORCE,$$^)) \
+		$(addprefix --program ,$(call of-folders,programs,$2)) \
+		$(VMFLAGS) selftests/run $1 $2 >$$@ 2>&1; \
+	printf '\n@@ guest $1 %d\n' $$$$? >>$$@
+endef
+$(foreach k,$(kernels), \
+	$(eval $(call guest-rule,$k,$(call tests-on,$k))))
 
 .PHONY: test torture-kernels FORCE
 test: $(call guest-logs,$(KERNELS)) $(host-logs)

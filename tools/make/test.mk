@@ -16,13 +16,19 @@ $(if $(filter %.c,$3),$(call link-rule,$2,$3 $(filter-out $3,$5),$6,$4))
 endif
 endef
 
-declare-tests = $(foreach f,$(call local,$2),$(foreach v,$(or $3,plain), \
+declare-variants = $(foreach f,$(call local,$2),$(foreach v,$3, \
 	$(eval $(call declare-test,$1,$(call test-path,$f,$v),$f,$v, \
 		$(call local,$4),$5))))
 
-# $(call host-test,FILES[,VARIANTS[,SOURCES[,USES]]]), and the same for guests
+# Each C test has a twin that counts lines, for `make coverage`.
+declare-tests = $(call declare-variants,$1,$2,$(or $3,plain),$4,$5) \
+	$(call declare-variants,covered-$1,$(filter %.c,$2),coverage,$4,$5)
+
+# $(call host-test,FILES[,VARIANTS[,SOURCES[,USES]]]), and the same for
+# guests. The arm64 guest has only the C tests that use no other library.
 host-test = $(call declare-tests,host,$1,$2,$3,$4)
-guest-test = $(call declare-tests,guest,$1,$2,$3,$4)
+guest-test = $(call declare-tests,guest,$1,$2,$3,$4) \
+	$(if $4,,$(call declare-variants,arm64,$(filter %.c,$1),arm64,$3))
 
 # $(call needs,PATHS) and $(call guest-programs,NAMES), for a folder's tests
 needs = $(eval needs.$(here) += $1)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Assembles the guest's files in $root. They keep the paths they have here.
-# shellcheck shell=bash disable=SC2154 # tools/vm/run sets $root and $top
+# shellcheck shell=bash disable=SC2154 # tools/vm/run sets $root, $top and $kernel
 
 add_base() {
 	mkdir -p "$root"/{dev,proc,sys,root,run,tmp,var/tmp,"$top","$PWD"} \
@@ -8,10 +8,14 @@ add_base() {
 	ln -s usr/{bin,sbin,lib,lib64} "$root"
 	ln -s ../run "$root/var/run"
 	cp -r "$top"/tools/vm/{init,etc} "$root"
-	cp "$top/build/cache/busybox/bin/busybox" "$root/usr/bin"
-
-	# busybox's shell would prefer its own applets to added programs.
-	add_files /bin/sh
+	if [ "$kernel" = arm64 ]; then
+		cp "$top/build/cache/busybox-arm64/bin/busybox" "$root/usr/bin"
+		ln -s busybox "$root/usr/bin/sh"
+	else
+		cp "$top/build/cache/busybox/bin/busybox" "$root/usr/bin"
+		# busybox's shell would prefer its applets to added programs.
+		add_files /bin/sh
+	fi
 	tar -c -C / --exclude right --exclude posix usr/share/zoneinfo |
 		tar -x -C "$root"
 	ln -s /usr/share/zoneinfo/UTC "$root/etc/localtime"
