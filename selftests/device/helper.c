@@ -370,6 +370,20 @@ void trace(const char *names)
 	REQUIRE(!write_text(TRACE, ""));
 }
 
+int load(void)
+{
+	int image = open(getenv("KTRIGGER_MODULE"), O_RDONLY);
+	int error = result(syscall(SYS_finit_module, image, "", 0));
+
+	close(image);
+	return error;
+}
+
+int unload(void)
+{
+	return result(syscall(SYS_delete_module, "ktrigger", O_NONBLOCK));
+}
+
 void clean_up(void)
 {
 	struct ktrigger_status next = {};

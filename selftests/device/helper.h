@@ -108,6 +108,10 @@ void set_limit(const char *name, __u64 value);
 void trace(const char *names);
 #define TRACE "/sys/kernel/tracing/trace"
 
+/* Insert and remove the module. */
+int load(void);
+int unload(void);
+
 /* Undo what a test leaves behind: its user, limits and named schedules. */
 void clean_up(void);
 

@@ -2,22 +2,8 @@
 /* What pins the module, and what a bare insmod gives. */
 #include <kselftest_harness.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 
 #include "helper.h"
-
-static int unload(void)
-{
-	return result(syscall(SYS_delete_module, "ktrigger", O_NONBLOCK));
-}
-
-static void load(void)
-{
-	int image = open(getenv("KTRIGGER_MODULE"), O_RDONLY);
-
-	REQUIRE(!syscall(SYS_finit_module, image, "", 0));
-	close(image);
-}
 
 TEST(open_file_pins_the_module)
 {
@@ -27,7 +13,7 @@ TEST(open_file_pins_the_module)
 	close(fd);
 	WAIT_FOR(!unload());
 	EXPECT_EQ(-ENOENT, result(open(KTRIGGER_DEVICE, O_RDWR)));
-	load();
+	REQUIRE(!load());
 }
 
 TEST(named_schedule_pins_the_module)
@@ -43,7 +29,7 @@ TEST(named_schedule_pins_the_module)
 	ASSERT_EQ(0, call(fd, KTRIGGER_IOC_DESTROY, NULL));
 	close(fd);
 	WAIT_FOR(!unload());
-	load();
+	REQUIRE(!load());
 }
 
 TEST(unload_straight_after_a_busy_close)
@@ -57,7 +43,7 @@ TEST(unload_straight_after_a_busy_close)
 		close(signalling);
 		close(queue);
 		WAIT_FOR(!unload());
-		load();
+		REQUIRE(!load());
 	}
 }
 
@@ -66,7 +52,7 @@ TEST(device_is_roots_alone)
 	struct stat node;
 
 	WAIT_FOR(!unload());
-	load();
+	REQUIRE(!load());
 	ASSERT_EQ(0, stat(KTRIGGER_DEVICE, &node));
 	EXPECT_EQ(S_IFCHR | 0600, node.st_mode);
 	EXPECT_EQ(0, node.st_uid);
