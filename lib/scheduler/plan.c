@@ -76,13 +76,13 @@ void kt_plan_discard(struct kt_plan *plan)
 		kt_plan_put(plan);
 }
 
+/* Disarming clears the period, as a last firing has if it is unarmed. */
 static void leave_boottime(struct kt_plan *plan)
 {
 	struct ktrigger_scheduler *s = plan->scheduler;
 
-	if ((plan->due && !plan->on_wall) || plan->periodic)
+	if (plan->due && !plan->on_wall)
 		kt_slot_disarm(s, kt_slot_of(s, plan->id));
-	plan->periodic = false;
 }
 
 void kt_plan_arm(struct kt_plan *plan, uint64_t due, bool on_wall)
@@ -98,7 +98,6 @@ void kt_plan_arm(struct kt_plan *plan, uint64_t due, bool on_wall)
 		if (plan->due && plan->on_wall)
 			kt_wall_move(plan, 0, KTRIGGER_IDLE);
 		kt_slot_arm(s, slot, due, plan->timing->schedule.period);
-		plan->periodic = plan->timing->schedule.period;
 	}
 	plan->on_wall = on_wall;
 	plan->due = due;

@@ -20,7 +20,6 @@ struct kt_plan {
 	uint64_t wall_trigger; /* zero until it needs the wall clock */
 	unsigned int references; /* its slot, its work, and callers */
 	bool on_wall;
-	bool periodic; /* its slot's trigger has a period, armed or not */
 	bool cancelled;
 
 	LIST_HEAD(, kt_run) runs; /* in its pool */
