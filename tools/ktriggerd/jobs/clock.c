@@ -129,7 +129,9 @@ static int on_firing(sd_event_source *source, int fd, uint32_t events,
 
 static void watch_for_steps(int fd)
 {
-	static const struct itimerspec never = { .it_value.tv_sec = INT64_MAX };
+	static const struct itimerspec never = {
+		.it_value.tv_sec = INT64_MAX / SECOND,
+	};
 
 	if (timerfd_settime(fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET,
 			    &never, NULL) &&
