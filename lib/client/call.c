@@ -1,72 +1,176 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A request and its answer. */
+/* A request and its answer. Events that come meanwhile are kept for dispatch. */
 #include <errno.h>
+#include <ktrigger/calendar.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/eventfd.h>
 
-#include "../fail.h"
-#include "link.h"
+#include "client.h"
+
+uint64_t kt_time_of(const json_t *object, const char *key)
+{
+	const char *text = kt_text_of(object, key);
+	uint64_t time;
+
+	return *text && !ktrigger_time_parse(text, NULL, 0, &time, NULL) ?
+		       time :
+		       0;
+}
 
 /* Errnos travel by name, since their numbers differ between machines. */
 static int errno_named(const char *name)
 {
-	for (int code = 1; name && code <= EHWPOISON; code++)
-		if (!strcmp(strerrorname_np(code) ?: "", name))
+	for (int code = 1; code <= EHWPOISON; code++)
+		if (!strcmp(strerrorname_np(code) ?: "?", name))
 			return -code;
 	return -EIO;
 }
 
-static int lose_link(struct ktrigger_client *client, int err,
-		     struct ktrigger_error *error)
+/* Returns whether @message is an event, and if so takes it over. */
+static bool keep_event(struct ktrigger_client *client, json_t *message)
 {
-	close(client->fd);
-	client->fd = -1;
-	return kt_fail(
-		error, err,
-		"ktriggerd did not answer (%s); the request may or may not have taken effect",
-		strerrordesc_np(-err));
+	if (!json_object_get(message, "event"))
+		return false;
+	if (!client->followed)
+		json_decref(message);
+	else if (json_array_append_new(client->events, message))
+		kt_link_lose(client, -ECONNRESET, "out of memory");
+	return true;
+}
+
+/* The next line that has been read and is no event, or NULL. */
+static json_t *take_message(struct ktrigger_client *client)
+{
+	const char *line;
+	size_t length;
+
+	while ((line = kt_link_line(client, &length))) {
+		json_t *message = json_loadb(line, length, 0, NULL);
+
+		if (!message)
+			kt_link_lose(client, -EPROTO, "");
+		else if (!keep_event(client, message))
+			return message;
+	}
+	return NULL;
+}
+
+void kt_keep_events(struct ktrigger_client *client)
+{
+	json_t *message = take_message(client);
+
+	/* A daemon that sends a client away says why. */
+	if (message)
+		kt_link_lose(client, -EPROTO, kt_text_of(message, "error"));
+	json_decref(message);
+}
+
+/* The line that ends the answer, or NULL if the link is lost first. */
+static json_t *take_answer(struct ktrigger_client *client,
+			   ktrigger_item_fn *each, void *data)
+{
+	while (!client->loss.code) {
+		json_t *message = take_message(client);
+		json_t *item = json_object_get(message, "item");
+		int err = 0;
+
+		if (json_object_get(message, "result") ||
+		    json_is_string(json_object_get(message, "error")))
+			return message;
+		if (!item)
+			err = message ? -EPROTO : kt_link_read(client, true);
+		else if (each)
+			each(item, data);
+		json_decref(message);
+		if (err)
+			kt_link_lose(client, err, "");
+	}
+	return NULL;
+}
+
+static bool only_reads(const json_t *request)
+{
+	static const char *const kinds[] = { "clock", "follow", "history",
+					     "list", "plugins" };
+
+	for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++)
+		if (!strcmp(kt_text_of(request, "request"), kinds[i]))
+			return true;
+	return false;
+}
+
+static int report_loss(const struct ktrigger_client *client,
+		       const json_t *request, bool sent,
+		       struct ktrigger_error *error)
+{
+	const char *effect =
+		sent ? "; the request may or may not have taken effect, so look before you repeat it" :
+		       "; the request was not sent";
+
+	return kt_fail(error, sent ? client->loss.code : -ENOTCONN, "%s%s",
+		       client->loss.message, only_reads(request) ? "" : effect);
+}
+
+static int send_request(struct ktrigger_client *client, const json_t *request)
+{
+	char *line = json_dumps(request, JSON_COMPACT);
+	size_t length;
+	int err;
+
+	if (!line)
+		return -ENOMEM;
+	length = strlen(line);
+	line[length++] = '\n';
+	err = kt_link_send(client, line, length);
+	free(line);
+	return err;
 }
 
 int ktrigger_client_call(struct ktrigger_client *client, const json_t *request,
 			 ktrigger_item_fn *each, void *data, json_t **result,
 			 struct ktrigger_error *error)
 {
-	json_t *message, *part;
+	json_t *answer;
 	int err;
 
-	if (client->fd < 0)
-		return kt_fail(error, -ENOTCONN,
-			       "the connection to ktriggerd was lost");
 	if (!json_is_object(request))
 		return kt_fail(error, -EINVAL, "a request must be an object");
+	if (client->loss.code)
+		return report_loss(client, request, false, error);
 
 	/* A daemon that has hung up may first have said why. */
-	err = kt_link_send(client, request);
-	if (err && err != -ECONNRESET)
-		return lose_link(client, err, error);
+	err = send_request(client, request);
+	if (err == -ENOMEM)
+		return kt_fail(error, err, "out of memory");
+	if (err == -ETIMEDOUT || err == -EPROTO)
+		kt_link_lose(client, err, "");
+	answer = take_answer(client, each, data);
+	if (!answer)
+		return report_loss(client, request, err != -ENOTCONN, error);
 
-	for (;;) {
-		err = kt_link_receive(client, &message);
-		if (err)
-			return lose_link(client, err, error);
-		part = json_object_get(message, "item");
-		if (!part)
-			break;
-		if (each)
-			each(part, data);
-		json_decref(message);
-	}
-
-	part = json_object_get(message, "error");
-	if (json_is_string(part))
-		err = kt_fail(error,
-			      errno_named(json_string_value(
-				      json_object_get(message, "code"))),
-			      "%s", json_string_value(part));
-	else if (!json_object_get(message, "result"))
-		err = lose_link(client, -EPROTO, error);
+	err = 0;
+	if (!json_object_get(answer, "result"))
+		err = kt_fail(error, errno_named(kt_text_of(answer, "code")),
+			      "%s", kt_text_of(answer, "error"));
 	else if (result)
-		*result = json_incref(json_object_get(message, "result"));
-	json_decref(message);
+		*result = json_incref(json_object_get(answer, "result"));
+	json_decref(answer);
+
+	kt_keep_events(client);
+	if (json_array_size(client->events))
+		eventfd_write(client->bell, 1);
+	return err;
+}
+
+int kt_ask(struct ktrigger_client *client, json_t *request, json_t **result,
+	   struct ktrigger_error *error)
+{
+	int err;
+
+	if (!request)
+		return kt_fail(error, -ENOMEM, "out of memory");
+	err = ktrigger_client_call(client, request, NULL, NULL, result, error);
+	json_decref(request);
 	return err;
 }

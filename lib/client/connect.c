@@ -1,17 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Finding the daemon on this machine. */
+/* Finding the daemon on this machine, and making and closing a client. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "../fail.h"
-#include "link.h"
+#include "client.h"
+#include "relay.h"
 
 #define SYSTEM_SOCKET "/run/ktrigger/socket"
+
+/* Ids start anywhere, and stay exact as the numbers of any JSON reader. */
+#define ID_BITS 52
 
 static const char *variable(const char *name)
 {
@@ -42,6 +48,10 @@ static int dial(const char *path, struct ktrigger_error *error)
 {
 	static const struct timeval patience = { KT_PATIENCE_SECONDS, 0 };
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const char *remedy =
+		strcmp(path, SYSTEM_SOCKET) ?
+			"start it, or name its socket in KTRIGGER_SOCKET" :
+			"start it with 'sudo systemctl start ktriggerd' (or your own with 'ktriggerd --jobs DIR'), or name its socket in KTRIGGER_SOCKET";
 	size_t length = strlen(path);
 	int fd, err;
 
@@ -53,20 +63,20 @@ static int dial(const char *path, struct ktrigger_error *error)
 	if (fd < 0)
 		return kt_fail(error, -errno, "cannot make a socket: %m");
 	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
-	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
 	if (!TEMP_FAILURE_RETRY(
 		    connect(fd, (struct sockaddr *)&address, sizeof(address))))
 		return fd;
 
-	err = kt_fail(
-		error, -errno,
-		"cannot reach ktriggerd at %s: %m; start it, or name its socket in KTRIGGER_SOCKET",
-		path);
+	err = kt_fail(error, -errno, "cannot reach ktriggerd at %s: %m; %s",
+		      path,
+		      errno == EACCES ?
+			      "it is another user's, so start your own" :
+			      remedy);
 	close(fd);
 	return err;
 }
 
-static int dial_default(struct ktrigger_error *error)
+int kt_dial_default(struct ktrigger_error *error)
 {
 	char *own = ktrigger_default_socket();
 	int fd = own ? dial(own, error) : -ENOENT;
@@ -78,28 +88,71 @@ static int dial_default(struct ktrigger_error *error)
 	return fd;
 }
 
-int ktrigger_client_connect(struct ktrigger_client **client, const char *path,
-			    struct ktrigger_error *error)
+static bool equip(struct ktrigger_client *client)
 {
-	int fd = path ? dial(path, error) : dial_default(error);
+	struct epoll_event readable = { .events = EPOLLIN };
 
-	if (fd < 0)
-		return fd;
-	*client = calloc(1, sizeof(**client));
-	if (!*client) {
+	client->poller = epoll_create1(EPOLL_CLOEXEC);
+	client->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	client->events = json_array();
+	if (client->poller < 0 || client->bell < 0 || !client->events ||
+	    getentropy(&client->next_id, sizeof(client->next_id)))
+		return false;
+	client->next_id = (client->next_id >> (64 - ID_BITS)) + 1;
+	return !epoll_ctl(client->poller, EPOLL_CTL_ADD, client->fd,
+			  &readable) &&
+	       !epoll_ctl(client->poller, EPOLL_CTL_ADD, client->bell,
+			  &readable);
+}
+
+int kt_client_new(struct ktrigger_client **result, int fd,
+		  struct ktrigger_error *error)
+{
+	struct ktrigger_client *client = calloc(1, sizeof(*client));
+	int err;
+
+	*result = NULL;
+	if (!client) {
 		close(fd);
 		return kt_fail(error, -ENOMEM, "out of memory");
 	}
-	(*client)->fd = fd;
-	return 0;
+	client->fd = fd;
+	client->process = getpid();
+	if (equip(client)) {
+		*result = client;
+		return 0;
+	}
+	err = kt_fail(error, -errno, "cannot set up a client: %m");
+	ktrigger_client_close(client);
+	return err;
+}
+
+int ktrigger_client_connect(struct ktrigger_client **client, const char *path,
+			    struct ktrigger_error *error)
+{
+	int fd = path ? dial(path, error) : kt_dial_default(error);
+
+	return fd < 0 ? fd : kt_client_new(client, fd, error);
 }
 
 void ktrigger_client_close(struct ktrigger_client *client)
 {
+	bool own;
+
 	if (!client)
 		return;
-	if (client->fd >= 0)
-		close(client->fd);
+	own = client->process == getpid();
+	if (own)
+		kt_link_lose(client, -ENOTCONN, "it was closed");
+	kt_unfollow_all(client);
+	if (client->ssh)
+		kt_ssh_free(client->ssh, own);
+	close(client->fd);
+	if (client->poller >= 0)
+		close(client->poller);
+	if (client->bell >= 0)
+		close(client->bell);
+	json_decref(client->events);
 	free(client->input);
 	free(client);
 }

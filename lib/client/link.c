@@ -1,91 +1,128 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A connection to ktriggerd, as a stream of JSON lines in each direction. */
+/* A connection to ktriggerd, as a stream of lines in each direction. */
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
-#include "link.h"
+#include "client.h"
 
 #define READ_SIZE 65536
-#define LINE_MAX_BYTES (16 << 20)
+#define HELD_MAX (16 << 20)
 
-static int link_errno(void)
+/* Returns the events that came. */
+static int await(const struct ktrigger_client *client, short events)
 {
-	return errno == EAGAIN ? -ETIMEDOUT : -ECONNRESET;
-}
+	struct pollfd link = { .fd = client->fd, .events = events };
+	uint64_t now = ktrigger_boottime();
+	uint64_t deadline = now + KT_PATIENCE_SECONDS * KTRIGGER_SECOND;
 
-int kt_link_send(struct ktrigger_client *client, const json_t *message)
-{
-	char *line = json_dumps(message, JSON_COMPACT);
-	size_t length, done = 0;
-	int err = 0;
+	for (;; now = ktrigger_boottime()) {
+		uint64_t left = deadline > now ? deadline - now : 0;
+		int ready = poll(&link, 1, left / KTRIGGER_MILLISECOND);
 
-	if (!line)
-		return -ENOMEM;
-	length = strlen(line);
-	line[length++] = '\n';
-	while (done < length && !err) {
-		ssize_t sent = send(client->fd, line + done, length - done,
-				    MSG_NOSIGNAL);
-
-		if (sent >= 0)
-			done += sent;
-		else if (errno != EINTR)
-			err = link_errno();
+		if (ready >= 0)
+			return ready ? link.revents : -ETIMEDOUT;
+		if (errno != EINTR)
+			return -ECONNRESET;
 	}
-	free(line);
-	return err;
 }
 
-static int read_more(struct ktrigger_client *client)
+int kt_link_send(struct ktrigger_client *client, const char *line,
+		 size_t length)
+{
+	for (size_t done = 0; done < length;) {
+		ssize_t sent = send(client->fd, line + done, length - done,
+				    MSG_DONTWAIT | MSG_NOSIGNAL);
+		int ret;
+
+		if (sent >= 0) {
+			done += sent;
+			continue;
+		}
+		if (errno != EAGAIN)
+			return done ? -ECONNRESET : -ENOTCONN;
+
+		/* The daemon reads nothing while it has events to send. */
+		ret = await(client, POLLIN | POLLOUT);
+		if (ret > 0 && ret & POLLIN)
+			ret = kt_link_read(client, false);
+		if (ret < 0 && ret != -EAGAIN)
+			return ret;
+	}
+	return 0;
+}
+
+static int make_room(struct ktrigger_client *client)
 {
 	size_t held = client->end - client->start;
-	ssize_t got;
+	size_t capacity = 2 * held + READ_SIZE;
+	char *input;
 
-	if (held > LINE_MAX_BYTES)
+	if (held > HELD_MAX)
 		return -EPROTO;
 	if (client->start)
 		memmove(client->input, client->input + client->start, held);
 	client->start = 0;
 	client->end = held;
-	if (client->capacity < held + READ_SIZE) {
-		size_t capacity = 2 * held + READ_SIZE;
-		char *input = realloc(client->input, capacity);
+	if (client->capacity >= held + READ_SIZE)
+		return 0;
 
-		if (!input)
-			return -ENOMEM;
-		client->input = input;
-		client->capacity = capacity;
-	}
+	input = realloc(client->input, capacity);
+	if (!input)
+		return -ECONNRESET;
+	client->input = input;
+	client->capacity = capacity;
+	return 0;
+}
 
-	got = TEMP_FAILURE_RETRY(read(client->fd, client->input + held,
-				      client->capacity - held));
+int kt_link_read(struct ktrigger_client *client, bool wait)
+{
+	int ret = make_room(client);
+	ssize_t got;
+
+	if (!ret && wait)
+		ret = await(client, POLLIN);
+	if (ret < 0)
+		return ret;
+	got = recv(client->fd, client->input + client->end,
+		   client->capacity - client->end, MSG_DONTWAIT);
 	if (got <= 0)
-		return got ? link_errno() : -ECONNRESET;
+		return got && errno == EAGAIN && !wait ? -EAGAIN : -ECONNRESET;
 	client->end += got;
 	return 0;
 }
 
-int kt_link_receive(struct ktrigger_client *client, json_t **message)
+const char *kt_link_line(struct ktrigger_client *client, size_t *length)
 {
 	const char *line, *end;
 
-	for (;;) {
-		int err;
+	if (client->start == client->end)
+		return NULL;
+	line = client->input + client->start;
+	end = memchr(line, '\n', client->end - client->start);
+	if (!end)
+		return NULL;
+	*length = end - line + 1;
+	client->start += *length;
+	return line;
+}
 
-		if (client->start < client->end) {
-			line = client->input + client->start;
-			end = memchr(line, '\n', client->end - client->start);
-			if (end)
-				break;
-		}
-		err = read_more(client);
-		if (err)
-			return err;
-	}
-	client->start += end - line + 1;
-	*message = json_loadb(line, end - line, 0, NULL);
-	return *message ? 0 : -EPROTO;
+void kt_link_lose(struct ktrigger_client *client, int err, const char *why)
+{
+	if (client->loss.code)
+		return;
+	if (!*why && err == -ECONNRESET && client->ssh)
+		why = kt_ssh_last_words(client->ssh);
+	if (!*why)
+		why = err == -ETIMEDOUT ? "it said nothing for a minute" :
+		      err == -EPROTO	? "what it said made no sense" :
+					  "it hung up";
+	kt_fail(&client->loss, err,
+		"the connection to ktriggerd%s%.100s was lost (%.250s)",
+		client->ssh ? " on " : "",
+		client->ssh ? kt_ssh_host(client->ssh) : "", why);
+	client->start = client->end;
+	shutdown(client->fd, SHUT_RDWR);
 }

@@ -1,24 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What the "job" commands share: asking the daemon, and showing its words. */
 #include <errno.h>
-#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "format.h"
 #include "job.h"
 #include "when.h"
 
-static uid_t parse_owner(const char *user)
-{
-	const struct passwd *entry = getpwnam(user);
+/* More than an answer takes to arrive. */
+#define SKEW_WORTH_A_WORD (5 * KTRIGGER_NS_PER_SECOND)
 
-	if (entry)
-		return entry->pw_uid;
-	if (!*user || user[strspn(user, "0123456789")])
-		fail("there is no user %s, and a job's name holds no '/'",
-		     user);
-	return parse_number("the owner", user, 0, UINT32_MAX - 1);
-}
+/* The daemon's time, as of its last answer. */
+static uint64_t daemon_time;
 
 json_t *job_request(const char *kind, const char *name)
 {
@@ -27,9 +21,14 @@ json_t *job_request(const char *kind, const char *name)
 
 	if (slash) {
 		char *user = must(strndup(name, slash - name));
+		uint64_t uid;
 
-		json_object_set_new(request, "owner",
-				    json_integer(parse_owner(user)));
+		if (read_number(user, &uid))
+			json_object_set_new(request, "owner",
+					    json_integer(uid));
+		else
+			json_object_set_new(request, "owner_name",
+					    json_text(user));
 		free(user);
 		name = slash + 1;
 	}
@@ -38,27 +37,53 @@ json_t *job_request(const char *kind, const char *name)
 	return request;
 }
 
-json_t *ask_daemon(const struct call *call, json_t *request,
-		   ktrigger_item_fn *each, void *data)
+struct ktrigger_client *connect_daemon(const struct call *call)
 {
 	struct ktrigger_client *client;
 	struct ktrigger_error error;
-	json_t *result;
 
-	if (ktrigger_client_connect(&client, NULL, &error))
-		fail("%s", error.message);
-	if (ktrigger_client_call(client, request, each, data, &result,
-				 &error)) {
-		if (error.code == -EINVAL)
-			bad_value("%s", error.message);
-		fail("%s", error.message);
-	}
+	if (call->host ?
+		    ktrigger_client_connect_ssh(&client, call->host, &error) :
+		    ktrigger_client_connect(&client, NULL, &error))
+		fail_with(&error);
+	return client;
+}
+
+static void note_time(uint64_t time)
+{
+	int64_t skew = time - clock_now(CLOCK_REALTIME);
+
+	daemon_time = time;
+	if (time && llabs(skew) > SKEW_WORTH_A_WORD)
+		report("the daemon's clock is %s %s this machine's; cron and the times shown go by the daemon's",
+		       rough(llabs(skew)).text,
+		       skew < 0 ? "behind" : "ahead of");
+}
+
+json_t *ask_and_close(struct ktrigger_client *client, json_t *request,
+		      ktrigger_item_fn *each, void *data)
+{
+	struct ktrigger_error error;
+	json_t *result;
+	int err;
+
+	err = ktrigger_client_call(client, request, each, data, &result,
+				   &error);
 	ktrigger_client_close(client);
 	json_decref(request);
+	if (err)
+		fail_with(&error);
+	note_time(time_of(result, "now"));
 	if (*text_of(result, "trouble"))
 		report("no job will start until ktriggerd can write %s",
 		       text_of(result, "trouble"));
 	return result;
+}
+
+json_t *ask_daemon(const struct call *call, json_t *request,
+		   ktrigger_item_fn *each, void *data)
+{
+	return ask_and_close(connect_daemon(call), request, each, data);
 }
 
 void print_item(json_t *item, void *unused)
@@ -96,37 +121,17 @@ const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
 	return text;
 }
 
-const char *rough_duration(char text[KTRIGGER_TIME_SIZE], uint64_t ns)
-{
-	static const uint64_t steps[] = { 10, 10, 10, 10, 10, 10,
-					  10, 10, 10, 60, 60 };
-	uint64_t unit = 1;
-
-	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
-		/* Seconds go from an hour on, and minutes from a day on. */
-		uint64_t limit = steps[i] == 10		   ? 100 :
-				 i + 1 < ARRAY_SIZE(steps) ? 3600 :
-							     24 * 60;
-
-		if (ns / unit < limit)
-			break;
-		unit *= steps[i];
-	}
-	ktrigger_duration_format(text, ns / unit * unit);
-	return text;
-}
-
 char *next_text(const json_t *job, const struct ktrigger_zone *zone)
 {
-	uint64_t next = time_of(job, "next"), now = clock_now(CLOCK_REALTIME);
-	char time[KTRIGGER_TIME_SIZE], left[KTRIGGER_TIME_SIZE], *text;
+	uint64_t next = time_of(job, "next");
+	char time[KTRIGGER_TIME_SIZE];
 
 	if (!next)
 		return must(strdup("-"));
-	if (asprintf(&text, "%s (in %s)", local_time(time, next, zone),
-		     rough_duration(left, next > now ? next - now : 0)) < 0)
-		text = NULL;
-	return must(text);
+	local_time(time, next, zone);
+	if (next <= daemon_time)
+		return formatted("%s (now)", time);
+	return formatted("%s (in %s)", time, rough(next - daemon_time).text);
 }
 
 const struct outcome_look *outcome_look(const char *name)
@@ -136,7 +141,8 @@ const struct outcome_look *outcome_look(const char *name)
 		{ "failed", 'F', RED },	     { "timeout", 'T', RED },
 		{ "interrupted", 'I', RED }, { "replaced", 'R', YELLOW },
 		{ "overlap", 'O', YELLOW },  { "missed", 'M', YELLOW },
-		{ "paused", 'P', DIM },	     { NULL, '?', PLAIN },
+		{ "paused", 'P', DIM },	     { "elsewhere", 'e', DIM },
+		{ "unclaimed", 'U', RED },   { NULL, '?', PLAIN },
 	};
 	const struct outcome_look *look = looks;
 

@@ -14,7 +14,12 @@
 /* A request of @kind about the job @name, which may be NULL. */
 json_t *job_request(const char *kind, const char *name);
 
+/* Connect to this machine's daemon, or to that of -H; or exit. */
+struct ktrigger_client *connect_daemon(const struct call *call);
+
 /* Send @request, which is released, and return the result; or exit. */
+json_t *ask_and_close(struct ktrigger_client *client, json_t *request,
+		      ktrigger_item_fn *each, void *data);
 json_t *ask_daemon(const struct call *call, json_t *request,
 		   ktrigger_item_fn *each, void *data);
 
@@ -31,9 +36,6 @@ uint64_t time_of(const json_t *object, const char *key);
 /* As the clocks of @zone show it, to the second. */
 const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
 		       const struct ktrigger_zone *zone);
-
-/* To two or three figures. */
-const char *rough_duration(char text[KTRIGGER_TIME_SIZE], uint64_t ns);
 
 /* The job's next slot and how far off it is, or "-". Free the result. */
 char *next_text(const json_t *job, const struct ktrigger_zone *zone);

@@ -26,32 +26,93 @@ static void set_pair(json_t *keys, const char *pair)
 	free(key);
 }
 
-/* Times and zones are settled here, as the daemon's zone may be another. */
+/* A local time means another instant in another zone. */
+static bool is_local(const struct when *when)
+{
+	struct ktrigger_zone *east = parse_zone("TZ=EAST-1");
+	struct ktrigger_zone *west = parse_zone("TZ=WEST+1");
+	uint64_t there, here, now = clock_now(CLOCK_REALTIME);
+	bool local =
+		!ktrigger_time_parse(when->text.at, east, now, &there, NULL) &&
+		!ktrigger_time_parse(when->text.at, west, now, &here, NULL) &&
+		there != here;
+
+	ktrigger_zone_close(east);
+	ktrigger_zone_close(west);
+	return local;
+}
+
+/* Kept as a local time, it stays right if the zone's rules are changed. */
+static void set_at(json_t *keys, const struct when *when)
+{
+	char text[KTRIGGER_TIME_SIZE];
+	struct tm local;
+	uint64_t back;
+
+	ktrigger_zone_to_local(when->zone, when->time / KTRIGGER_SECOND,
+			       &local);
+	strftime(text, sizeof(text), "%F %T", &local);
+	if (!is_local(when) ||
+	    ktrigger_time_parse(text, when->zone, 0, &back, NULL) ||
+	    back != when->time)
+		ktrigger_time_format_ns(text, when->time);
+	set_key(keys, "at", text);
+}
+
+/* The daemon's zone may be another, so the job is given this machine's. */
 static void set_when(json_t *keys, struct when *when, const struct call *call)
 {
-	bool reboot = when->text.cron &&
-		      !strcasecmp(when->text.cron, "@reboot");
-	char time[KTRIGGER_TIME_SIZE];
+	const char *cron = when->text.cron;
+	const char *zone = json_string_value(json_object_get(keys, "zone"));
 
-	if (!when->text.zone && (when->text.at || when->text.cron))
-		when->text.zone =
-			json_string_value(json_object_get(keys, "zone"));
-	if (!reboot)
-		when_parse(when, call);
-	if (when->text.cron)
-		set_key(keys, "cron", when->text.cron);
+	if (when->text.zone)
+		set_key(keys, "zone", when->text.zone);
+	if (cron)
+		set_key(keys, "cron", cron);
 	if (when->text.every)
 		set_key(keys, "every", when->text.every);
-	if (when->text.in)
-		when->time = clock_now(CLOCK_REALTIME) + when->delay;
-	if (when->text.in || when->text.at) {
-		ktrigger_time_format_ns(time, when->time);
-		set_key(keys, "at", time);
+	if (zone && (when->text.at || cron))
+		when->text.zone = zone;
+	if (when_given(when) && (!cron || strcasecmp(cron, "@reboot")))
+		when_parse(when, call);
+
+	if (when->zone || !(json_object_get(keys, "cron") || when->text.at ||
+			    json_object_get(keys, "at") ||
+			    json_object_get(keys, "schedule") ||
+			    json_object_get(keys, "pluginName")))
+		return;
+	when->zone = parse_zone(NULL);
+	if (!json_object_get(keys, "zone"))
+		set_key(keys, "zone", ktrigger_zone_name(when->zone));
+}
+
+static bool clocks_agree(struct ktrigger_client *client)
+{
+	struct ktrigger_server_clock clock;
+	struct ktrigger_error error;
+
+	if (ktrigger_client_clock(client, &clock, &error))
+		fail("%s", error.message);
+	return clock.agrees;
+}
+
+/* Last of all, so that the time that connecting took is part of a delay. */
+static void set_start(json_t *request, const struct when *when,
+		      struct ktrigger_client *client, uint64_t began)
+{
+	json_t *keys = json_object_get(request, "keys");
+	uint64_t spent = clock_now(CLOCK_BOOTTIME) - began;
+	int64_t left = when->delay > spent ? when->delay - spent : 0;
+
+	/* A cluster's machines must all have the same slots. */
+	if (when->text.at &&
+	    (json_object_get(keys, "cluster") || clocks_agree(client))) {
+		set_at(keys, when);
+		return;
 	}
-	if (when->cron && when->text.zone != text_of(keys, "zone"))
-		set_key(keys, "zone",
-			ktrigger_zone_name(ktrigger_cron_zone(when->cron)));
-	when_release(when);
+	if (when->text.at)
+		left = when->time - clock_now(CLOCK_REALTIME);
+	json_object_set_new(request, "in_ns", json_integer(left));
 }
 
 static void set_arguments(json_t *keys, char **argv)
@@ -82,6 +143,8 @@ static int run(struct call *call)
 						 VALUE_OPTION("set", 's'),
 						 COMMON_OPTIONS };
 	json_t *keys = must(json_object()), *request, *job;
+	uint64_t began = clock_now(CLOCK_BOOTTIME);
+	struct ktrigger_client *client;
 	struct when when = {};
 	int option;
 
@@ -95,14 +158,15 @@ static int run(struct call *call)
 	}
 	set_arguments(keys, take_command_line(call));
 	expect_operands(call, "NAME");
-	if (when_given(&when))
-		set_when(keys, &when, call);
-	else if (when.text.zone)
-		set_key(keys, "zone", when.text.zone);
+	set_when(keys, &when, call);
 
 	request = job_request("add", call->operands[0]);
 	json_object_set_new(request, "keys", keys);
-	job = ask_daemon(call, request, NULL, NULL);
+	client = connect_daemon(call);
+	if (when.text.in || when.text.at)
+		set_start(request, &when, client, began);
+	when_release(&when);
+	job = ask_and_close(client, request, NULL, NULL);
 	if (call->json)
 		print_item(job, NULL);
 	else
@@ -115,9 +179,10 @@ const struct command job_add_command = {
 	.name = "job add",
 	.usage = "NAME WHEN [--set KEY=VALUE]... [-- COMMAND...]\n"
 		 "NAME --schedule PLUGIN [--set KEY=VALUE]... [-- COMMAND...]",
-	.summary = "add a job that lasts until it is removed",
+	.summary = "Add a job that lasts until it is removed",
 	.help = "COMMAND runs with no shell, in its user's home folder. --set takes any key\n"
 		"of a job file, such as timeout=10m, overlap=queue or pluginName=counter.\n"
 		"\n" WHEN_HELP CRON_HELP,
+	.remote = true,
 	.run = run,
 };

@@ -50,39 +50,44 @@ static int reload(struct call *call)
 const struct command job_run_command = {
 	.name = "job run",
 	.usage = "NAME",
-	.summary = "start a job now, even if it is paused",
+	.summary = "Start a job now, even if it is paused",
 	.help = "It does not wait for the job. The job's overlap policy applies.\n" JOB_NAME_HELP,
+	.remote = true,
 	.run = act_on_job,
 };
 
 const struct command job_pause_command = {
 	.name = "job pause",
 	.usage = "NAME",
-	.summary = "record a job's slots as paused, and do not run them",
+	.summary = "Record a job's slots as paused, and do not run them",
 	.help = "A run that has started goes on.\n" JOB_NAME_HELP,
+	.remote = true,
 	.run = act_on_job,
 };
 
 const struct command job_resume_command = {
 	.name = "job resume",
 	.usage = "NAME",
-	.summary = "end a pause",
+	.summary = "End a pause",
 	.help = JOB_NAME_HELP,
+	.remote = true,
 	.run = act_on_job,
 };
 
 const struct command job_remove_command = {
 	.name = "job remove",
 	.usage = "NAME",
-	.summary = "remove a job that was added, and its history",
+	.summary = "Remove a job that was added, and its history",
 	.help = "A run that has started goes on.\n" JOB_NAME_HELP,
+	.remote = true,
 	.run = act_on_job,
 };
 
 const struct command job_reload_command = {
 	.name = "job reload",
 	.usage = "",
-	.summary = "read the job files and crontabs again",
+	.summary = "Read the job files and crontabs again",
 	.help = "A file with errors keeps its last good version, and the exit status is 1.\n",
+	.remote = true,
 	.run = reload,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format.h"
 #include "job.h"
 #include "table.h"
 #include "when.h"
@@ -55,10 +56,8 @@ static size_t row_length(const struct view *view, size_t first)
 
 static void span_cell(const struct view *view, uint64_t from, uint64_t to)
 {
-	char text[KTRIGGER_TIME_SIZE];
-
 	table_cell(view->table, "%s",
-		   from && to >= from ? rough_duration(text, to - from) : "");
+		   from && to >= from ? rough(to - from).text : "");
 }
 
 /* The last line of output usually says why a command failed. */
@@ -135,13 +134,10 @@ static void print_records(struct view *view)
 	table_print(view->table);
 }
 
-static void print_safe(const char *label, const char *text)
+static void print_given(const char *label, const char *text)
 {
-	char *safe = safe_text(text);
-
 	if (*text)
-		printf("%-10s%s\n", label, safe);
-	free(safe);
+		print_field(label, "%s", text);
 }
 
 static void print_summary(const struct view *view, const json_t *job)
@@ -149,18 +145,20 @@ static void print_summary(const struct view *view, const json_t *job)
 	char *next = next_text(job, view->zone), time[KTRIGGER_TIME_SIZE];
 	uint64_t since = time_of(job, "since");
 
-	print_safe("Job", text_of(job, "name"));
-	print_safe("File", text_of(job, "file"));
-	print_safe("Schedule", text_of(job, "schedule"));
-	print_safe("Since", since ? local_time(time, since, view->zone) : "");
-	print_safe("State", text_of(job, "state"));
-	print_safe("Status", text_of(job, "status"));
-	print_safe("Next", next);
+	print_given("Job", text_of(job, "name"));
+	print_given("File", text_of(job, "file"));
+	print_given("Schedule", text_of(job, "schedule"));
+	print_given("Zone", text_of(job, "zone"));
+	print_given("Action", text_of(job, "command"));
+	print_given("Since", since ? local_time(time, since, view->zone) : "");
+	print_given("State", text_of(job, "state"));
+	print_given("Status", text_of(job, "status"));
+	print_given("Next", next);
 	putchar('\n');
 	free(next);
 }
 
-static void print_line(char *line)
+static void print_indented(char *line)
 {
 	while (line) {
 		char *field = safe_text(strsep(&line, "\t"));
@@ -186,7 +184,7 @@ static void print_outputs(const struct view *view)
 					  view->zone),
 			       colour(stdout, PLAIN));
 		for (char *rest = output; rest && *rest;)
-			print_line(strsep(&rest, "\n"));
+			print_indented(strsep(&rest, "\n"));
 		free(output);
 	}
 }
@@ -227,9 +225,10 @@ static int run(struct call *call)
 const struct command job_history_command = {
 	.name = "job history",
 	.usage = "NAME [--all] [--output]",
-	.summary = "show what became of each of a job's slots",
+	.summary = "Show what became of each of a job's slots",
 	.help = "  --all     a row for every record, even where many are alike\n"
 		"  --output  also the end of what each run printed\n"
 		"\n" JOB_NAME_HELP,
+	.remote = true,
 	.run = run,
 };

@@ -1,31 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ktrigctl job list and job plugins. */
-#include <pwd.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "job.h"
 #include "table.h"
 #include "when.h"
 
 #define STRIP_MAX 32
-
-static void name_cell(struct libscols_table *table, const json_t *job)
-{
-	uid_t owner = json_integer_value(json_object_get(job, "owner"));
-	const struct passwd *entry;
-
-	if (owner == geteuid()) {
-		table_cell(table, "%s", text_of(job, "name"));
-		return;
-	}
-	entry = getpwuid(owner);
-	if (entry)
-		table_cell(table, "%s/%s", entry->pw_name,
-			   text_of(job, "name"));
-	else
-		table_cell(table, "%u/%s", owner, text_of(job, "name"));
-}
 
 static void outcome_cells(struct libscols_table *table, const json_t *recent)
 {
@@ -52,10 +33,12 @@ static void print_jobs(const json_t *jobs)
 	size_t i;
 
 	json_array_foreach(jobs, i, job) {
+		const char *owner = text_of(job, "owner_name");
 		const char *status = text_of(job, "status");
 		char *next = next_text(job, zone);
 
-		name_cell(table, job);
+		table_cell(table, "%s%s%s", owner, *owner ? "/" : "",
+			   text_of(job, "name"));
 		table_cell(table, "%s", text_of(job, "state"));
 		table_cell(table, "%s", text_of(job, "schedule"));
 		table_cell(table, "%s", next);
@@ -141,16 +124,19 @@ static int run_plugins(struct call *call)
 const struct command job_list_command = {
 	.name = "job list",
 	.usage = "",
-	.summary = "show jobs, their next runs and recent outcomes",
+	.summary = "Show jobs, their next runs and recent outcomes",
 	.help = "RECENT has a mark for each of the last ten records, oldest first:\n"
 		"  . ok      > running   F failed   T timeout  I interrupted\n"
-		"  M missed  O overlap   R replaced P paused\n",
+		"  M missed  O overlap   R replaced P paused\n"
+		"  e elsewhere in the cluster       U unclaimed\n",
+	.remote = true,
 	.run = run_list,
 };
 
 const struct command job_plugins_command = {
 	.name = "job plugins",
 	.usage = "",
-	.summary = "show the plugins and their parameters",
+	.summary = "Show the plugins and their parameters",
+	.remote = true,
 	.run = run_plugins,
 };

@@ -6,9 +6,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "../jobs/account.h"
+#include "../log.h"
 #include "connection.h"
 #include "fail.h"
 
@@ -19,20 +21,51 @@
 /* With this much unsent, no more is made. */
 #define OUTPUT_PAUSE 65536
 
+/* Events cannot pause, so with this much unsent the connection ends. */
+#define BACKLOG_MAX (8 << 20)
+
 static int append(const char *bytes, size_t length, void *buffer)
 {
 	buffer_append(buffer, bytes, length);
 	return 0;
 }
 
+static void queue_line(struct connection *connection, json_t *message)
+{
+	uint32_t events = 0;
+
+	json_dump_callback(message, append, &connection->output, JSON_COMPACT);
+	buffer_append(&connection->output, "\n", 1);
+	json_decref(message);
+	if (connection->in_turn)
+		return;
+	sd_event_source_get_io_events(connection->socket, &events);
+	sd_event_source_set_io_events(connection->socket, events | EPOLLOUT);
+}
+
 static void queue(struct connection *connection, json_t *message)
 {
 	if (connection->id)
 		json_object_set(message, "id", connection->id);
-	json_dump_callback(message, append, &connection->output, JSON_COMPACT);
-	buffer_append(&connection->output, "\n", 1);
-	json_decref(message);
-	sd_event_source_set_io_events(connection->socket, EPOLLOUT);
+	queue_line(connection, message);
+}
+
+void send_event(struct connection *connection, json_t *event)
+{
+	if (!connection->overrun &&
+	    buffer_length(&connection->output) > BACKLOG_MAX) {
+		log_warning(
+			"uid %u loses a connection whose events it left unread",
+			connection->uid);
+		/* Closing would remove jobs under the caller's feet. */
+		shutdown(sd_event_source_get_io_fd(connection->socket),
+			 SHUT_RDWR);
+		connection->overrun = true;
+	}
+	if (connection->overrun)
+		json_decref(event);
+	else
+		queue_line(connection, event);
 }
 
 static void end_answer(struct connection *connection)
@@ -70,6 +103,7 @@ void reply_error(struct connection *connection,
 void connection_close(struct connection *connection)
 {
 	end_answer(connection);
+	ties_end(connection);
 	LIST_REMOVE(connection, link);
 	connection->account->connections--;
 	sd_event_source_disable_unref(connection->socket);
@@ -201,7 +235,9 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events,
 		return 0;
 	}
 
+	connection->in_turn = true;
 	take_turn(connection);
+	connection->in_turn = false;
 	if (send_output(connection))
 		connection_close(connection);
 	else

@@ -8,6 +8,7 @@
 #include "../jobs/job.h"
 
 #define REQUEST_MAX (1 << 20)
+#define TIES_MAX 100000
 
 struct connection;
 
@@ -23,6 +24,7 @@ struct connection {
 	struct daemon *daemon;
 	struct account *account;
 	uid_t uid; /* the client's; that of a user's daemon for root */
+
 	LIST_ENTRY(connection) link;
 
 	sd_event_source *socket;
@@ -31,9 +33,14 @@ struct connection {
 	size_t searched; /* bytes of the input known to hold no newline */
 	struct buffer output;
 	bool input_ended;
+	bool in_turn; /* whose end will choose what to wait for */
+	bool overrun; /* by events, so it is about to be closed */
 
 	json_t *id; /* of the request being answered, or NULL */
 	struct sequel *sequel; /* later requests wait for it */
+
+	LIST_HEAD(, tie) ties; /* see following.c */
+	unsigned int tie_count;
 };
 
 LIST_HEAD(connection_list, connection);
@@ -54,13 +61,22 @@ void reply_result(struct connection *connection, json_t *result);
 void reply_error(struct connection *connection,
 		 const struct ktrigger_error *error);
 
+/* Send @event, which is taken over, between any two lines. */
+void send_event(struct connection *connection, json_t *event);
+
 /* requests.c */
 
 struct request {
 	struct connection *connection;
 	struct daemon *daemon;
 	json_t *body;
-	struct job *job; /* if the request is of a kind that names one */
+	bool cheap; /* it did not wait for the store */
+
+	/* If the request is of a kind that names a job: */
+	uid_t owner;
+	const char *name;
+	struct job *job;
+
 	struct ktrigger_error error;
 };
 
@@ -68,10 +84,29 @@ struct request {
 bool request_serve(struct connection *connection, const char *line,
 		   size_t length);
 
+/* adding.c */
+
+int request_add(struct request *request);
+
+/* following.c */
+
+int request_follow(struct request *request);
+
+/* Fails if the connection has room for no other tie. */
+int ties_check(struct request *request);
+void ties_add(struct connection *connection, struct job *job, bool follows,
+	      bool binds);
+
+/* Remove the jobs that are bound to the connection, and follow no more. */
+void ties_end(struct connection *connection);
+
 /* listing.c: each replies, or leaves a sequel, unless it fails. */
 
 int request_list(struct request *request);
 int request_history(struct request *request);
+
+/* Reply with @result, the time, and a warning if no job can start. */
+void conclude(struct connection *connection, json_t *result);
 
 /* plugins.c */
 
@@ -81,6 +116,7 @@ int request_plugins(struct request *request);
 
 /* A string, with '?' for each byte that JSON cannot hold; or NULL. */
 json_t *describe_text(const char *text);
+json_t *describe_time(uint64_t time);
 json_t *describe_job(const struct job *job);
 json_t *describe_record(const struct record *record);
 

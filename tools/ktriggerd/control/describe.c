@@ -60,7 +60,7 @@ static json_t *describe_and_free(char *text)
 	return string;
 }
 
-static json_t *describe_time(uint64_t time)
+json_t *describe_time(uint64_t time)
 {
 	char text[KTRIGGER_TIME_SIZE];
 
@@ -105,6 +105,16 @@ static const char *job_condition(const struct job *job)
 								 "waiting";
 }
 
+static char *schedule_text(const struct job *job)
+{
+	char rest[KTRIGGER_TIME_SIZE];
+
+	if (!job->terms.rest)
+		return job_def_schedule_text(job->def);
+	ktrigger_duration_format(rest, job->terms.rest);
+	return format_text("%s after each run", rest);
+}
+
 json_t *describe_job(const struct job *job)
 {
 	const struct job_def *def = job->def;
@@ -121,7 +131,9 @@ json_t *describe_job(const struct job *job)
 		return object;
 
 	set(object, "since", describe_time(job->now.state.origin));
-	set(object, "schedule", describe_and_free(job_def_schedule_text(def)));
+	set(object, "schedule", describe_and_free(schedule_text(job)));
+	set(object, "zone", describe_text(job_def_get(def, "zone")));
+	set(object, "bound", json_boolean(job->terms.bound));
 	set(object, "command", describe_and_free(job_def_action_text(def)));
 	set(object, "user", describe_text(def->user));
 	set(object, "status", describe_text(hosting_status(job)));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The long answers, which are made a little at a time as the client reads. */
+#include <pwd.h>
 #include <stdlib.h>
 
 #include "connection.h"
@@ -10,6 +11,8 @@ struct job_listing {
 	struct sequel sequel;
 	struct job **jobs;
 	size_t count, done;
+	uid_t owner; /* the last that was looked up */
+	json_t *owner_name;
 };
 
 struct history_listing {
@@ -19,12 +22,13 @@ struct history_listing {
 	int64_t last; /* the id of the last record sent */
 };
 
-/* End a listing, with a warning if no job can start. */
-static void conclude(struct connection *connection, json_t *result)
+void conclude(struct connection *connection, json_t *result)
 {
 	const struct ktrigger_error *failure =
 		&connection->daemon->ledger.failure;
 
+	json_object_set_new(result, "now",
+			    describe_time(read_clock(CLOCK_REALTIME)));
 	if (failure->code)
 		json_object_set_new(result, "trouble",
 				    describe_text(failure->message));
@@ -41,6 +45,26 @@ static bool reading_failed(struct connection *connection)
 	return true;
 }
 
+/* Only this machine knows its users' names. Jobs come in order of owner. */
+static json_t *describe_listed(struct job_listing *listing,
+			       const struct job *job, uid_t client)
+{
+	json_t *item = describe_job(job);
+	const struct passwd *user;
+
+	if (job->owner == client)
+		return item;
+	if (!listing->owner_name || listing->owner != job->owner) {
+		user = getpwuid(job->owner);
+		json_decref(listing->owner_name);
+		listing->owner = job->owner;
+		listing->owner_name = user ? describe_text(user->pw_name) :
+					     json_sprintf("%u", job->owner);
+	}
+	json_object_set(item, "owner_name", listing->owner_name);
+	return item;
+}
+
 static void more_jobs(struct connection *connection, struct sequel *sequel)
 {
 	struct job_listing *listing = (struct job_listing *)sequel;
@@ -52,7 +76,9 @@ static void more_jobs(struct connection *connection, struct sequel *sequel)
 
 		if ((job->def || job->broken) &&
 		    (sees_all || job->owner == connection->uid)) {
-			reply_item(connection, describe_job(job));
+			reply_item(connection,
+				   describe_listed(listing, job,
+						   connection->uid));
 			sent++;
 		}
 		job_unref(job);
@@ -67,6 +93,7 @@ static void release_jobs(struct sequel *sequel)
 
 	while (listing->done < listing->count)
 		job_unref(listing->jobs[listing->done++]);
+	json_decref(listing->owner_name);
 	free(listing->jobs);
 	free(listing);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Requests: reading them, deciding who may do what, and those that change jobs. */
 #include <errno.h>
+#include <ktrigger/calendar.h>
+#include <pwd.h>
 #include <string.h>
 
 #include "../jobs/sources.h"
@@ -8,27 +10,52 @@
 #include "connection.h"
 #include "fail.h"
 
-/* The request names a job, which is found and checked before it is served. */
-#define NAMES_JOB 0x1
-#define ADMIN_ONLY 0x2
+#define HAS_NAME 0x1
+#define FINDS_JOB 0x2
+#define NAMES_JOB (HAS_NAME | FINDS_JOB)
+#define ADMIN_ONLY 0x4
 
-/* Take the owner and the name from a request. Every check of an owner is here. */
-static int read_name(struct request *request, uid_t *owner, const char **name)
+static int read_owner(struct request *request)
 {
-	json_t *given = json_object_get(request->body, "owner");
-	json_int_t number = json_integer_value(given);
-	uid_t client = request->connection->uid;
+	json_t *number = json_object_get(request->body, "owner");
+	json_t *name = json_object_get(request->body, "owner_name");
+	json_int_t uid = json_integer_value(number);
+	const struct passwd *user;
 
-	*name = json_string_value(json_object_get(request->body, "name"));
-	*owner = given ? number : client;
-	if (!*name)
-		return kt_fail(&request->error, -EINVAL,
-			       "\"name\" must be a string");
-	if (given &&
-	    (!json_is_integer(given) || number < 0 || number >= UINT32_MAX))
+	request->owner = number ? uid : request->connection->uid;
+	if (number &&
+	    (!json_is_integer(number) || uid < 0 || uid >= UINT32_MAX))
 		return kt_fail(&request->error, -EINVAL,
 			       "\"owner\" must be a uid");
-	if (*owner != client && !is_admin(request->daemon, client))
+	if (!name)
+		return 0;
+	if (number || !json_is_string(name))
+		return kt_fail(
+			&request->error, -EINVAL,
+			"\"owner_name\" must be a string, and takes the place of \"owner\"");
+	user = getpwnam(json_string_value(name));
+	if (!user)
+		return kt_fail(
+			&request->error, -ENOENT,
+			"there is no user %s, and a job's name holds no '/'",
+			json_string_value(name));
+	request->owner = user->pw_uid;
+	return 0;
+}
+
+/* Take the owner and the name from a request. Every check of an owner is here. */
+static int read_name(struct request *request)
+{
+	uid_t client = request->connection->uid;
+
+	request->name =
+		json_string_value(json_object_get(request->body, "name"));
+	if (!request->name)
+		return kt_fail(&request->error, -EINVAL,
+			       "\"name\" must be a string");
+	if (read_owner(request))
+		return request->error.code;
+	if (request->owner != client && !is_admin(request->daemon, client))
 		return kt_fail(&request->error, -EPERM,
 			       "only root may name another user's jobs");
 	return 0;
@@ -45,13 +72,9 @@ static struct job *find_visible(struct daemon *daemon, uid_t owner,
 static int find_job(struct request *request)
 {
 	struct daemon *daemon = request->daemon;
-	const char *name;
-	uid_t owner;
-	int err;
+	const char *name = request->name;
+	uid_t owner = request->owner;
 
-	err = read_name(request, &owner, &name);
-	if (err)
-		return err;
 	request->job = find_visible(daemon, owner, name);
 
 	/* A user's daemon runs the jobs in root's files as that user's. */
@@ -65,38 +88,31 @@ static int find_job(struct request *request)
 	return 0;
 }
 
-static int request_add(struct request *request)
+/* The server's half of the four timestamps of RFC 4330, section 5. */
+static int request_clock(struct request *request)
 {
-	struct daemon *daemon = request->daemon;
-	struct job_def *def;
-	const char *name;
-	uid_t owner;
-	int err;
+	char received[KTRIGGER_TIME_SIZE], sent[KTRIGGER_TIME_SIZE];
+	struct ktrigger_zone *zone;
+	json_t *name;
 
-	err = read_name(request, &owner, &name);
-	if (err)
-		return err;
-	if (daemon->uid && owner != daemon->uid)
-		return kt_fail(
-			&request->error, -EPERM,
-			"ktriggerd must run as root to have others' jobs");
-	err = def_from_json(&def, daemon, owner, name,
-			    json_object_get(request->body, "keys"),
-			    &request->error);
-	if (err)
-		return err;
-	err = stored_job_add(daemon, def, &request->error);
-	if (!err)
-		reply_result(request->connection,
-			     describe_job(job_find(daemon, owner, name)));
-	job_def_unref(def);
-	return err;
+	ktrigger_time_format_ns(received, read_clock(CLOCK_REALTIME));
+	if (ktrigger_zone_open(&zone, NULL, &request->error))
+		return request->error.code;
+	name = describe_text(ktrigger_zone_name(zone));
+	ktrigger_zone_close(zone);
+	ktrigger_time_format_ns(sent, read_clock(CLOCK_REALTIME));
+	reply_result(request->connection,
+		     json_pack("{ss ss so}", "received", received, "sent", sent,
+			       "zone", name));
+	return 0;
 }
 
 static int request_remove(struct request *request)
 {
-	int err = stored_job_remove(request->job, &request->error);
+	int err;
 
+	request->cheap = request->job->terms.bound;
+	err = stored_job_remove(request->job, &request->error);
 	if (!err)
 		reply_result(request->connection, NULL);
 	return err;
@@ -177,7 +193,9 @@ static const struct request_kind {
 	int (*serve)(struct request *request);
 	unsigned int flags;
 } kinds[] = {
-	{ "add", request_add, 0 },
+	{ "add", request_add, HAS_NAME },
+	{ "clock", request_clock, 0 },
+	{ "follow", request_follow, NAMES_JOB },
 	{ "history", request_history, NAMES_JOB },
 	{ "list", request_list, 0 },
 	{ "pause", request_pause, NAMES_JOB },
@@ -210,7 +228,8 @@ static int dispatch(struct request *request)
 	if (kind->flags & ADMIN_ONLY && !is_admin(request->daemon, client))
 		return kt_fail(&request->error, -EPERM, "only root may %s",
 			       name);
-	if (kind->flags & NAMES_JOB && find_job(request))
+	if ((kind->flags & HAS_NAME && read_name(request)) ||
+	    (kind->flags & FINDS_JOB && find_job(request)))
 		return request->error.code;
 	return kind->serve(request);
 }
@@ -241,7 +260,5 @@ bool request_serve(struct connection *connection, const char *line,
 	if (err)
 		reply_error(connection, &request.error);
 	json_decref(request.body);
-
-	/* What succeeded has been to the store. */
-	return err;
+	return err || request.cheap;
 }

@@ -26,12 +26,19 @@ unsigned int files_load(struct daemon *daemon, problem_handler *handler,
 int def_from_json(struct job_def **def, struct daemon *daemon, uid_t owner,
 		  const char *name, json_t *keys, struct ktrigger_error *error);
 
-/* These commit before they return, and on failure change nothing. */
-int stored_job_add(struct daemon *daemon, struct job_def *def,
-		   struct ktrigger_error *error);
+/*
+ * Make a job of @def, and return a reference to it. Unless it is bound, the
+ * next step is to commit it, which on failure takes it away again.
+ */
+int stored_job_define(struct job **result, struct daemon *daemon,
+		      struct job_def *def, const struct job_terms *terms,
+		      struct ktrigger_error *error);
+int stored_job_commit(struct job *job, struct ktrigger_error *error);
+
+/* On failure this changes nothing. */
 int stored_job_remove(struct job *job, struct ktrigger_error *error);
 
-/* In the ledger's transaction: write what either of them asked for. */
+/* In the ledger's transaction: keep the keys, or else drop the history. */
 void stored_job_write(struct job *job);
 
 /* At start: make a job of each that the store knows. */

@@ -5,6 +5,7 @@
 
 #include "../log.h"
 #include "account.h"
+#include "clock.h"
 #include "fail.h"
 #include "sources.h"
 
@@ -40,74 +41,110 @@ int def_from_json(struct job_def **def, struct daemon *daemon, uid_t owner,
 	return err;
 }
 
-static char *dump_keys(const struct job_def *def)
+static char *dump_definition(const struct job *job)
 {
-	json_t *keys = need(json_object());
+	const struct job_def *def = job->def;
+	json_t *keys = need(json_object()), *whole;
 	char *text;
 
 	for (size_t i = 0; i < def->pair_count; i++)
 		need_success(
 			json_object_set_new(keys, def->pairs[i].key,
 					    json_string(def->pairs[i].value)));
-	text = need(json_dumps(keys, JSON_COMPACT));
-	json_decref(keys);
+	whole = need(json_pack("{so sb sI}", "keys", keys, "relative",
+			       job->terms.relative, "rest_ns",
+			       (json_int_t)job->terms.rest));
+	text = need(json_dumps(whole, JSON_COMPACT));
+	json_decref(whole);
 	return text;
 }
 
 void stored_job_write(struct job *job)
 {
 	struct store *store = job->daemon->store;
-	char *keys = job->removing ? NULL : dump_keys(job->def);
+	bool kept = job->def && !job->removing && !job->terms.bound;
+	char *text = kept ? dump_definition(job) : NULL;
 
-	store_define_job(store, job->now.state.id, keys);
-	if (!keys)
+	store_define_job(store, job->now.state.id, text);
+	if (!kept)
 		store_erase_history(store, &job->now.state);
-	free(keys);
+	free(text);
 }
 
 static int commit_keys(struct job *job, struct ktrigger_error *error)
 {
+	bool changed = job->keys_changed;
 	int err;
 
 	job->keys_changed = true;
 	ledger_add_job(job);
 	err = ledger_commit(job->daemon, error);
-	job->keys_changed = false;
+	if (err)
+		job->keys_changed = changed;
 	return err;
 }
 
-int stored_job_add(struct daemon *daemon, struct job_def *def,
-		   struct ktrigger_error *error)
+static int check_room(const struct job *job, const struct job_def *def,
+		      const struct job_terms *terms,
+		      struct ktrigger_error *error)
 {
-	struct job *job = job_get(daemon, def->owner, def->name);
-	int err;
+	const struct ktrigger_error *failure = &job->daemon->ledger.failure;
 
 	if (job->def && job->def->file)
-		err = kt_fail(error, -EEXIST, "job %s is already defined in %s",
-			      job->name, job->def->file);
-	else if (job->def)
-		err = kt_fail(error, -EEXIST,
-			      "job %s exists already; remove it first",
-			      job->name);
-	else
-		err = account_check(job->account, def, error);
+		return kt_fail(error, -EEXIST,
+			       "job %s is already defined in %s", job->name,
+			       job->def->file);
+	if (job->def || (job->broken && terms->bound))
+		return kt_fail(error, -EEXIST,
+			       "job %s exists already; remove it first",
+			       job->name);
+	if (failure->code && terms->bound)
+		return kt_fail(error, failure->code,
+			       "no job can start until ktriggerd can write %s",
+			       failure->message);
+	return account_check(job->account, def, error);
+}
+
+int stored_job_define(struct job **result, struct daemon *daemon,
+		      struct job_def *def, const struct job_terms *terms,
+		      struct ktrigger_error *error)
+{
+	struct job *job = job_get(daemon, def->owner, def->name);
+	int err = check_room(job, def, terms, error);
 
 	if (!err) {
 		job->now.state.schedule = 0;
 		job->now.state.paused = false;
+		job->terms = *terms;
 		job_define(job, def);
-		err = commit_keys(job, error);
-		if (err)
-			job_retire(job);
+		clock_arm(job);
 	}
-	job_unref(job);
+	if (!err && job->now.next && !job->armed) {
+		err = kt_fail(
+			error, -ENOSPC,
+			"ktriggerd cannot set another trigger; its log says why");
+		job_retire(job);
+	}
+	if (err)
+		job_unref(job);
+	else
+		*result = job;
+	return err;
+}
+
+int stored_job_commit(struct job *job, struct ktrigger_error *error)
+{
+	int err = commit_keys(job, error);
+
+	if (err)
+		job_retire(job);
 	return err;
 }
 
 int stored_job_remove(struct job *job, struct ktrigger_error *error)
 {
 	struct job_def *def = job->def;
-	int err;
+	int err = 0;
 
 	if (def && def->file)
 		return kt_fail(
@@ -118,7 +155,8 @@ int stored_job_remove(struct job *job, struct ktrigger_error *error)
 	/* It is hidden from the commit, and retired only once that has worked. */
 	job_ref(job);
 	job->removing = true;
-	err = commit_keys(job, error);
+	if (!job->terms.bound)
+		err = commit_keys(job, error);
 	job->removing = false;
 	if (!err)
 		job_retire(job);
@@ -130,19 +168,24 @@ static void load(void *data, uid_t owner, const char *name, const char *text)
 {
 	struct daemon *daemon = data;
 	struct job *job = job_get(daemon, owner, name);
-	json_t *keys = text ? json_loads(text, 0, NULL) : NULL;
+	json_t *whole = text ? json_loads(text, 0, NULL) : NULL;
+	json_t *keys = json_object_get(whole, "keys");
+	struct job_def *def = NULL;
 	struct ktrigger_error error;
-	struct job_def *def;
 
 	if (text && def_from_json(&def, daemon, owner, name, keys, &error)) {
 		log_error("%s will not run; remove it, or add it anew: %s",
 			  name, error.message);
 		job->broken = true;
 	} else if (text) {
+		job->terms.relative =
+			json_is_true(json_object_get(whole, "relative"));
+		job->terms.rest =
+			json_integer_value(json_object_get(whole, "rest_ns"));
 		job_define(job, def);
 		job_def_unref(def);
 	}
-	json_decref(keys);
+	json_decref(whole);
 	job_unref(job);
 }
 

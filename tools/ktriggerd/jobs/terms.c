@@ -41,10 +41,10 @@ static uint64_t stepped(uint64_t time, int64_t step)
 	return step < 0 && time <= (uint64_t)-step ? 1 : time + step;
 }
 
-void terms_follow_step(struct job *job, void *data)
+void terms_follow_step(struct job *job, void *step)
 {
 	struct job_state *state = &job->now.state;
-	int64_t step = *(const int64_t *)data;
+	int64_t by = *(const int64_t *)step;
 
 	if (!job->def || !job->terms.relative)
 		return;
@@ -52,17 +52,20 @@ void terms_follow_step(struct job *job, void *data)
 	if (!job->terms.bound && state->accounted >= job->def->at)
 		return;
 
-	state->origin = stepped(state->origin, step);
-	state->accounted = stepped(state->accounted, step);
-	job->keys_changed |= !job->terms.bound || step < 0;
-	move_to(job, stepped(job->def->at, step));
+	state->origin = stepped(state->origin, by);
+	state->accounted = stepped(state->accounted, by);
+
+	/* A bound job loses its history, whose slots would bar the new ones. */
+	job->keys_changed |= !job->terms.bound || by < 0;
+	move_to(job, stepped(job->def->at, by));
 }
 
 static bool is_spent(const struct job *job)
 {
 	const struct job_def *def = job->def;
 
-	if (!def || !def->enabled || job->now.next || job->run_count)
+	if (!def || job->removing || !def->enabled || job->now.next ||
+	    job->run_count)
 		return false;
 	if (def->when == JOB_WHEN_PLUGIN)
 		return hosting_ended(job);
