@@ -1,0 +1,65 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# ktrigctl -H: each command, and each way of not getting through.
+. selftests/remote/lib.sh
+
+# unreachable NAME STATUS REGEX HOST
+unreachable() {
+	run ktrigctl -H "$4" job list
+	like "$1" "$status $err" "^$2 ktrigctl: $3"
+}
+
+add_host there 0
+add_host bare 0 -o "SetEnv PATH=/nowhere"
+add_host locked 0 -o "AuthorizedKeysFile none"
+add_host chatty 0 -o 'ForceCommand printf "Welcome\n{}\nno newline"; ktrigctl relay'
+add_host recorded 0 \
+	-o "ForceCommand echo \"\$SSH_ORIGINAL_COMMAND\" >$server/asked; ktrigctl relay"
+ssh-keygen -q -t ed25519 -N '' -f "$tmp/other_key"
+cp "$tmp/other_key" "$server/other_key"
+chown "$uid" "$server/other_key"
+add_host impostor 0 -h "$server/other_key"
+
+unreachable "with no daemon there, it says what to do" 1 \
+	"on there: cannot reach ktriggerd at $KTRIGGER_SOCKET.*start it" there
+start_server ktriggerd.asan
+unreachable "with no ktrigctl there" 1 'cannot reach bare .*ktrigctl: not found' bare
+unreachable "with no key" 1 'cannot reach locked .*Permission denied.*no question' locked
+unreachable "with another host's key" 1 '.*Host key verification failed' impostor
+for name in '' -oProxyCommand=true 'a b' 'a;b' 'user@-b'; do
+	unreachable "'$name' is no host" 2 '.* is not \[USER@\]HOST' "$name"
+done
+run env PATH="$KTRIGGER_BUILD/bin" ktrigctl -H there clock
+like "with no ssh here" "$status $err" '^1 .*install OpenSSH'
+is "a shell's greetings are passed over" "$(ktrigctl -H chatty job list)" 'No jobs.'
+
+# shellcheck disable=SC2016 # it must stay as it is
+text='$(exit 9) "quoted" `exit 9`; * é'
+run ktrigctl -H tester@recorded job add echo --every 1h -- echo "$text"
+like "add" "$status $out" '^0 Next run: .* \(in (1h00m|5.m..s)\)$'
+is "the remote command is fixed" "$(cat "$server/asked")" 'ktrigctl relay'
+check "run" ktrigctl -H there job run echo
+eventually has echo ok
+is "history, in which text has stayed text" \
+	"$(ktrigctl -H there job history echo --json | jq -r .output)" "$text"
+check "pause" ktrigctl job pause echo -H there
+like "list" "$(ktrigctl -H "ssh://there:$(cat "$tmp/there.port")" job list)" \
+	'^echo +paused +every 1h .* \. +ok '
+check "resume" ktrigctl -H there job resume echo
+check "reload" ktrigctl -H there job reload
+like "plugins" "$(ktrigctl -H there job plugins)" '^counter '
+check "remove" ktrigctl -H there job remove echo
+run ktrigctl -H there job remove echo
+like "a refusal comes through" "$status $err" '^1 ktrigctl: there is no job echo'
+
+is "a script may speak to the relay" \
+	"$(echo '{"request":"clock"}' | ssh there ktrigctl relay | jq -c keys | xargs)" \
+	'[event] [result]'
+is "a malformed request gets an error, and the next an answer" \
+	"$(printf 'x\n{"request":"list"}\n' | ssh there ktrigctl relay |
+		jq -rs '.[1].code, (.[2] | keys[0])' | xargs)" 'EBADMSG result'
+is "an oversized one is told so" \
+	"$(head -c 3000000 /dev/zero | ssh there ktrigctl relay 2>/dev/null |
+		jq -rs '.[1].code')" EMSGSIZE
+stop_daemon
+finish

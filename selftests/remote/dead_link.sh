@@ -1,0 +1,46 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Links that die in silence. The cases run side by side, as each takes 20 s.
+. selftests/remote/lib.sh
+
+start_server ktriggerd.asan
+add_host sound 0
+add_host doomed 0
+
+# This daemon takes a request, and never answers.
+socat -u "UNIX-LISTEN:$tmp/mute,fork,mode=666" "CREATE:$tmp/requests,append" &
+helpers="$helpers $!"
+eventually test -S "$tmp/mute"
+add_host mute 0 -o "SetEnv PATH=$server/bin KTRIGGER_SOCKET=$tmp/mute"
+
+"$examples/client/repeat" 1h 'echo hello' sound >"$tmp/killed" &
+client=$!
+await "a remote client is served" grep -qx hello "$tmp/killed"
+kill -KILL $client
+await "killing it cancels its trigger" triggers 0
+
+"$built/scenarios" an_idle_client_keeps_its_triggers sound &
+idle=$!
+ktrigctl -H doomed job add durable --every 1h -- true >/dev/null
+"$examples/client/repeat" 1h 'echo hello' doomed >"$tmp/cut" 2>&1 &
+client=$!
+ktrigctl -H mute job run anything 2>"$tmp/unknown" &
+asker=$!
+await "another is served" grep -qx hello "$tmp/cut"
+await "a change is on its way" grep -qs anything "$tmp/requests"
+touch "$tmp/doomed.cut" "$tmp/mute.cut"
+
+wait $client
+like "the client notices the cut" "$? $(tail -n 1 "$tmp/cut")" \
+	'^1 repeat: the connection to ktriggerd on doomed was lost \(Timeout'
+wait $asker
+like "a change that got no answer is said to be in doubt" \
+	"$? $(cat "$tmp/unknown")" '^1 .*Timeout.*may or may not have taken effect'
+is "and was sent once, with no heartbeat in it" "$(cat -v "$tmp/requests")" \
+	'{"request":"run","name":"anything"}'
+wait $idle
+is "a sound link lasts, though its program is idle" $? 0
+await "the server notices the cut, and the trigger goes" triggers 0
+is "the durable job stays" "$(names)" durable
+stop_daemon
+finish
