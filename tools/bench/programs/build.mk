@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0 OR MIT
+# Programs of the benchmark that are clients of ktriggerd.
+
+$(call binary,bench/bound,bound.c ../harness/rows.c ../harness/support.c \
+	../../../lib/client/*.c,jansson)
+build/bench/bound: | build/bin/ktriggerd
