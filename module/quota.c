@@ -9,21 +9,30 @@
 #include <linux/mutex.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
+#include <linux/timekeeping.h>
 
 #include "quota.h"
+
+/* An owner may hurry for a quarter of one CPU's time, 1 ms at a stretch. */
+#define HURRY_SHARE 4
+#define HURRY_CREDIT_NS (HURRY_SHARE * NSEC_PER_MSEC)
 
 /**
  * struct kt_account - what one owner holds
  * @link: in accounts; guarded by accounts_lock
  * @users: schedules that point here; guarded by accounts_lock
  * @owner: constant
+ * @queue: constant
  * @used: by enum kt_resource
+ * @repaid_at: when the time that it hurried for will be within its share again
  */
 struct kt_account {
 	struct hlist_node link;
 	unsigned int users;
 	kuid_t owner;
+	struct workqueue_struct *queue;
 	atomic64_t used[KT_RESOURCES];
+	atomic64_t repaid_at;
 };
 
 /**
@@ -84,22 +93,38 @@ void __init kt_quota_init(void)
 					  (SZ_1M / PAGE_SIZE);
 }
 
+static struct kt_account *find_or_add_account(kuid_t owner)
+{
+	struct kt_account *account;
+
+	lockdep_assert_held(&accounts_lock);
+
+	hash_for_each_possible(accounts, account, link, __kuid_val(owner))
+		if (uid_eq(account->owner, owner))
+			return account;
+
+	account = kzalloc(sizeof(*account), GFP_KERNEL);
+	if (!account)
+		return NULL;
+	account->queue = alloc_ordered_workqueue("ktrigger-%u", 0,
+						 __kuid_val(owner));
+	if (!account->queue) {
+		kfree(account);
+		return NULL;
+	}
+	account->owner = owner;
+	hash_add(accounts, &account->link, __kuid_val(owner));
+	return account;
+}
+
 struct kt_account *kt_account_get(kuid_t owner)
 {
 	struct kt_account *account;
 
 	mutex_lock(&accounts_lock);
-	hash_for_each_possible(accounts, account, link, __kuid_val(owner))
-		if (uid_eq(account->owner, owner))
-			goto found;
-	account = kzalloc(sizeof(*account), GFP_KERNEL);
-	if (!account)
-		goto unlock;
-	account->owner = owner;
-	hash_add(accounts, &account->link, __kuid_val(owner));
-found:
-	account->users++;
-unlock:
+	account = find_or_add_account(owner);
+	if (account)
+		account->users++;
 	mutex_unlock(&accounts_lock);
 	return account;
 }
@@ -111,6 +136,7 @@ void kt_account_put(struct kt_account *account)
 		for (int resource = 0; resource < KT_RESOURCES; resource++)
 			WARN_ON_ONCE(atomic64_read(&account->used[resource]));
 		hash_del(&account->link);
+		destroy_workqueue(account->queue);
 		kfree(account);
 	}
 	mutex_unlock(&accounts_lock);
@@ -168,4 +194,25 @@ void kt_uncharge(struct kt_account *account, enum kt_resource resource,
 	atomic64_sub(amount, &account->used[resource]);
 	if (!is_root(account))
 		atomic64_sub(amount, &total_used[resource]);
+}
+
+void kt_queue_work(struct kt_account *account, struct work_struct *work)
+{
+	queue_work(account->queue, work);
+}
+
+bool kt_may_hurry(const struct kt_account *account)
+{
+	return atomic64_read(&account->repaid_at) <=
+	       ktime_get_ns() + HURRY_CREDIT_NS;
+}
+
+void kt_charge_hurry(struct kt_account *account, u64 start)
+{
+	s64 cost = (ktime_get_ns() - start) * HURRY_SHARE;
+	s64 before = atomic64_read(&account->repaid_at);
+
+	while (!atomic64_try_cmpxchg(&account->repaid_at, &before,
+				     max_t(s64, before, start) + cost))
+		;
 }

@@ -5,6 +5,7 @@
 
 #include <linux/types.h>
 #include <linux/uidgid.h>
+#include <linux/workqueue.h>
 
 enum kt_resource {
 	KT_TRIGGERS,
@@ -32,5 +33,12 @@ int kt_charge(struct kt_account *account, enum kt_resource resource,
 	      s64 amount);
 void kt_uncharge(struct kt_account *account, enum kt_resource resource,
 		 s64 amount);
+
+/* Run @work at ordinary priority, after the rest of this owner's. */
+void kt_queue_work(struct kt_account *account, struct work_struct *work);
+
+/* Whether the owner may run work at high priority, and did since @start. */
+bool kt_may_hurry(const struct kt_account *account);
+void kt_charge_hurry(struct kt_account *account, u64 start);
 
 #endif /* KT_QUOTA_H */

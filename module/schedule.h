@@ -65,6 +65,7 @@ struct kt_schedule {
 	u32 charged_triggers;
 	struct hrtimer fire_timer;
 	struct hrtimer split_timer;
+	struct work_struct urgent_work;
 	struct work_struct work;
 	struct alarm alarm;
 	struct notifier_block suspend_notifier;

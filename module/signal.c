@@ -6,6 +6,12 @@
 #include "schedule.h"
 #include "trace.h"
 
+/* A trigger can be all that keeps an eventfd alive, which no cgroup pays for. */
+#define EVENTFD_BYTES 64
+
+/* A signal walks as many pollers as its user cares to add, so time a step. */
+#define STEP_NS (200 * NSEC_PER_USEC)
+
 static struct eventfd_ctx *eventfd_of(u64 cookie)
 {
 	return (struct eventfd_ctx *)(uintptr_t)cookie;
@@ -16,16 +22,33 @@ static s64 rate_of(u64 period)
 	return period ? div64_u64((u64)NSEC_PER_SEC * KT_RATE_UNIT, period) : 0;
 }
 
+static int charge(struct kt_account *account, u64 period)
+{
+	int error = kt_charge(account, KT_MEMORY, EVENTFD_BYTES);
+
+	if (error)
+		return error;
+	error = kt_charge(account, KT_RATE, rate_of(period));
+	if (error)
+		kt_uncharge(account, KT_MEMORY, EVENTFD_BYTES);
+	return error;
+}
+
+static void uncharge(struct kt_account *account, u64 period)
+{
+	kt_uncharge(account, KT_RATE, rate_of(period));
+	kt_uncharge(account, KT_MEMORY, EVENTFD_BYTES);
+}
+
 static void drop(struct kt_schedule *schedule, const struct ktrigger_info *info)
 {
-	kt_uncharge(schedule->account, KT_RATE, rate_of(info->period));
+	uncharge(schedule->account, info->period);
 	eventfd_ctx_put(eventfd_of(info->cookie));
 }
 
 static s32 add_one(struct kt_schedule *schedule, u64 now,
 		   struct ktrigger_add *add, u64 *id)
 {
-	s64 rate = rate_of(add->period);
 	struct eventfd_ctx *eventfd;
 	s32 error;
 
@@ -37,9 +60,9 @@ static s32 add_one(struct kt_schedule *schedule, u64 now,
 		return PTR_ERR(eventfd);
 
 	add->cookie = (uintptr_t)eventfd;
-	error = kt_charge(schedule->account, KT_RATE, rate);
+	error = charge(schedule->account, add->period);
 	if (!error && kt_core_add(&schedule->core, now, add, 1, id, &error))
-		kt_uncharge(schedule->account, KT_RATE, rate);
+		uncharge(schedule->account, add->period);
 	if (error)
 		eventfd_ctx_put(eventfd);
 	/* Whatever sees the element next must not see a kernel address. */
@@ -109,16 +132,18 @@ u32 kt_signal_cancel(struct kt_schedule *schedule, const u64 *ids, u32 count,
 	return failed;
 }
 
-/* Signal one chunk of what is due, and return how many that was. */
+/* Signal a step's worth of what is due, and return how many that was. */
 u32 kt_signal_due(struct kt_schedule *schedule, u64 now)
 {
 	struct ktrigger_firing *firings = schedule->scratch.firings;
-	u32 count = kt_core_take(&schedule->core, now, firings, KT_CHUNK);
+	u32 taken = kt_core_take(&schedule->core, now, firings, KT_CHUNK);
+	u64 end = taken > 1 ? ktime_get_ns() + STEP_NS : 0;
+	u32 done = 0;
 
 	lockdep_assert_held(&schedule->lock);
 
-	for (u32 i = 0; i < count; i++) {
-		struct ktrigger_firing *firing = &firings[i];
+	while (done < taken && (!done || ktime_get_ns() < end)) {
+		struct ktrigger_firing *firing = &firings[done++];
 		struct ktrigger_info info;
 
 		eventfd_signal(eventfd_of(firing->cookie));
@@ -131,11 +156,9 @@ u32 kt_signal_due(struct kt_schedule *schedule, u64 now)
 			else
 				drop(schedule, &info);
 		}
-		/* A signal walks as many pollers as its user cares to add. */
-		cond_resched();
 	}
-	kt_core_settle(&schedule->core, now, firings, count, count);
-	return count;
+	kt_core_settle(&schedule->core, now, firings, taken, done);
+	return done;
 }
 
 void kt_signal_drop_all(struct kt_schedule *schedule)

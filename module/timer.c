@@ -12,39 +12,35 @@
 
 #include "schedule.h"
 
-/* Signals must be punctual; splitting has time, and may use an idle CPU. */
-static struct workqueue_struct *signal_queue, *split_queue;
+/*
+ * Signals must be punctual, so they run ahead of ordinary processes, but only
+ * within their owner's share of time. The excess, like all splitting, goes to
+ * the owner's own queue, which competes as one process of theirs would.
+ */
+static struct workqueue_struct *urgent_queue;
 
 int __init kt_timers_init(void)
 {
-	signal_queue = alloc_workqueue("ktrigger_signal", WQ_HIGHPRI, 0);
-	if (!signal_queue)
-		return -ENOMEM;
-	split_queue = alloc_workqueue("ktrigger_split", WQ_UNBOUND, 0);
-	if (!split_queue) {
-		destroy_workqueue(signal_queue);
-		return -ENOMEM;
-	}
-	return 0;
+	urgent_queue = alloc_workqueue("ktrigger", WQ_HIGHPRI, 0);
+	return urgent_queue ? 0 : -ENOMEM;
 }
 
 void kt_timers_exit(void)
 {
-	destroy_workqueue(split_queue);
-	destroy_workqueue(signal_queue);
+	destroy_workqueue(urgent_queue);
 }
 
 static void start_work(struct kt_schedule *schedule)
 {
-	queue_work(kt_is_signalling(schedule) ? signal_queue : split_queue,
-		   &schedule->work);
+	if (kt_is_signalling(schedule) && kt_may_hurry(schedule->account))
+		queue_work(urgent_queue, &schedule->urgent_work);
+	else
+		kt_queue_work(schedule->account, &schedule->work);
 }
 
-/* One bounded step. If more is left, the work goes to the back of its queue. */
-static void do_work(struct work_struct *work)
+/* One bounded step. If more is left, the work goes to the back of a queue. */
+static void take_step(struct kt_schedule *schedule)
 {
-	struct kt_schedule *schedule = container_of(work, struct kt_schedule,
-						    work);
 	struct kt_core *core = &schedule->core;
 	u32 fired = 0;
 	u64 now;
@@ -60,6 +56,26 @@ static void do_work(struct work_struct *work)
 	    kt_is_signalling(schedule))
 		start_work(schedule);
 	kt_unlock(schedule);
+}
+
+static void do_work(struct work_struct *work)
+{
+	take_step(container_of(work, struct kt_schedule, work));
+}
+
+static void do_urgent_work(struct work_struct *work)
+{
+	struct kt_schedule *schedule = container_of(work, struct kt_schedule,
+						    urgent_work);
+	u64 start = ktime_get_ns();
+
+	/* The owner's other schedules may have been ahead in the queue. */
+	if (!kt_may_hurry(schedule->account)) {
+		kt_queue_work(schedule->account, &schedule->work);
+		return;
+	}
+	take_step(schedule);
+	kt_charge_hurry(schedule->account, start);
 }
 
 static void become_ready(struct kt_schedule *schedule)
@@ -104,6 +120,7 @@ void kt_timer_setup(struct kt_schedule *schedule)
 		      HRTIMER_MODE_ABS);
 	hrtimer_setup(&schedule->split_timer, on_split_timer, clock,
 		      HRTIMER_MODE_ABS);
+	INIT_WORK(&schedule->urgent_work, do_urgent_work);
 	INIT_WORK(&schedule->work, do_work);
 }
 
@@ -164,10 +181,11 @@ void kt_timer_wake_next(struct kt_schedule *schedule)
 		wake_up_poll(&schedule->wait, EPOLLIN | EPOLLRDNORM);
 }
 
-/* The timers start the work, but once dead the work starts nothing. */
+/* Once the schedule is dead, each of these can start only those after it. */
 void kt_timer_stop(struct kt_schedule *schedule)
 {
 	hrtimer_cancel(&schedule->fire_timer);
 	hrtimer_cancel(&schedule->split_timer);
+	cancel_work_sync(&schedule->urgent_work);
 	cancel_work_sync(&schedule->work);
 }

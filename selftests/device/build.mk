@@ -9,6 +9,6 @@ $(call guest-test,background.c inspection.c limits.c named.c page_faults.c \
 	time_namespaces.c unloading.c,plain,helper.c)
 $(call guest-test,io_uring.c,plain,helper.c,liburing)
 
-$(call binary,selftests/device/extremes,extremes.c helper.c)
-$(call host-test,extremes.sh)
-$(call needs,$(call guest,6.12) build/selftests/device/extremes)
+$(foreach t,extremes greed,$(call binary,selftests/device/$t,$t.c helper.c))
+$(call host-test,extremes.sh greed.sh)
+$(call needs,$(call guest,6.12) $(addprefix build/$(here)/,extremes greed))

@@ -251,6 +251,24 @@ TEST_F(device, memory_of_root)
 	expect_memory_limit(_metadata, "root_memory", 0);
 }
 
+/* The kernel keeps some 64 bytes for each, once its descriptor is closed. */
+TEST_F(device, memory_covers_the_eventfds_that_triggers_hold)
+{
+	int fd, error = 0;
+
+	set_limit("user_memory", 1);
+	become(ALICE);
+	fd = create_signalling();
+	while (!error) {
+		int event = new_eventfd();
+
+		error = TRY_ADD(fd, .cookie = event, .deadline = FAR);
+		close(event);
+	}
+	EXPECT_EQ(-ENOBUFS, error);
+	EXPECT_GE(MIB, status_of(fd).memory + 64 * status_of(fd).live);
+}
+
 TEST_F(device, only_root_sets_limits)
 {
 	become(ALICE);
