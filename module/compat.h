@@ -6,6 +6,7 @@
 #include <linux/alarmtimer.h>
 #include <linux/eventfd.h>
 #include <linux/hrtimer.h>
+#include <linux/workqueue.h>
 
 #include "ktrigger-probes.h"
 
@@ -18,6 +19,10 @@ hrtimer_setup(struct hrtimer *timer,
 	hrtimer_init(timer, clock, mode);
 	timer->function = function;
 }
+#endif
+
+#ifndef HAVE_WQ_PERCPU
+#define WQ_PERCPU 0
 #endif
 
 #ifdef HAVE_EVENTFD_SIGNAL_COUNT

@@ -21,7 +21,7 @@ static struct workqueue_struct *urgent_queue;
 
 int __init kt_timers_init(void)
 {
-	urgent_queue = alloc_workqueue("ktrigger", WQ_HIGHPRI, 0);
+	urgent_queue = alloc_workqueue("ktrigger", WQ_HIGHPRI | WQ_PERCPU, 0);
 	return urgent_queue ? 0 : -ENOMEM;
 }
 
