@@ -15,7 +15,7 @@ works "a plugin compiles into its folder" root "cc -shared -fPIC \
 	/usr/share/doc/libktrigger-dev/examples/plugins/counter.c"
 printf '[job.count]\nevery = 5s\npluginName = counter\n' >$jobs/site.conf
 check "a job file is taken on reload" systemctl reload ktriggerd
-check "and its plugin runs" eventually ran root count
+check "and its plugin runs" ran root count
 rm $jobs/site.conf /usr/lib/ktrigger/plugins/counter.so
 
 echo '[job.broken' >$jobs/broken.conf
@@ -34,7 +34,7 @@ start_long() {
 start_long upgraded
 works "the tools are upgraded" root 'dpkg -i /srv/build/deb/ktrigger_*.deb'
 touch /home/alice/upgraded.end
-check "a job outlives that" eventually ran alice upgraded
+check "a job outlives that" ran alice upgraded
 
 # shellcheck disable=SC2317 # eventually calls it
 restarted() {
@@ -46,7 +46,7 @@ pid=$(daemon_pid)
 kill -KILL "$pid"
 check "systemd restarts a crashed daemon" eventually restarted "$pid"
 touch /home/alice/crashed.end
-check "a job outlives that too" eventually ran alice crashed
+check "a job outlives that too" ran alice crashed
 
 check "the daemon stops" systemctl stop ktriggerd
 advises "no daemon" alice 'ktrigctl job list' 'systemctl.* ktriggerd'

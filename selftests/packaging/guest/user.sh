@@ -24,10 +24,12 @@ advises() {
 	note "$err"
 }
 
-# ran USER JOB
+# ran USER JOB: waits for it to succeed.
 ran() {
-	as "$1" "ktrigctl job history $2 --json"
-	echo "$out" | grep -q '"outcome": *"ok"'
+	runuser -u "$1" -- timeout 300 sh -c "
+		until ktrigctl job history $2 --json | grep -q '\"ok\"'; do
+			sleep 1
+		done"
 }
 
 daemon_pid() {
@@ -48,6 +50,7 @@ try_module() {
 		"660 root:ktrigger"
 	like "DKMS built the module for this kernel" \
 		"$(dkms status -k "$(uname -r)")" '^ktrigger/.*: installed$'
+	like "and signed it" "$(modinfo -F signer ktrigger)" DKMS
 	is "the module's version is ktrigctl's" \
 		"ktrigctl $(cat /sys/module/ktrigger/version)" "$(ktrigctl --version)"
 	is "the daemon started after the module" "$(daemon_engine)" kernel
@@ -58,7 +61,7 @@ try_module() {
 
 try_job() {
 	works "a user adds a job" alice "ktrigctl job add $1 --in 1s -- touch $1"
-	check "it runs" eventually ran alice "$1"
+	check "it runs" ran alice "$1"
 	is "as that user" "$(stat -c %U "/home/alice/$1")" alice
 }
 
