@@ -12,5 +12,6 @@ $(call shared,$(here)/ticks.so,ticks.c)
 $(call host-test,commands.sh dead_link.sh skew.sh triggers.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd $(cache)/openssh \
 	build/selftests/daemon/ktriggerd build/examples/plugins/counter.so \
+	build/lib/libktrigger-client.so \
 	build/examples/client/anywhere build/examples/client/repeat \
 	$(addprefix build/$(here)/,scenarios ticks.so wire))

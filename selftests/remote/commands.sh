@@ -52,6 +52,27 @@ check "remove" ktrigctl -H there job remove echo
 run ktrigctl -H there job remove echo
 like "a refusal comes through" "$status $err" '^1 ktrigctl: there is no job echo'
 
+run ktrigctl job add x --in 1h
+like "add wants a command" "$status $err" '^2 ktrigctl: say what to run'
+run ktrigctl job add x -- true
+like "and a time" "$status $err" '^2 ktrigctl: say when'
+like "a past time runs at once, and it says so" \
+	"$(ktrigctl job add past --at 2020-01-01 -- true)" 'runs now'
+ktrigctl job add soon --in 1s --every 1d -- true >/dev/null
+ktrigctl job add far --at '2100-03-14 09:00' -- true >/dev/null
+eventually has soon ok
+run ktrigctl job list
+like "the list names a near day" "$out" '^soon +waiting +every 1d +([A-Z].. )?[0-9:]{8} \(in 23h'
+like "and dates a far one" "$out" '^far .* 2100-03-14 09:00:00 \(in [0-9]+d\)'
+
+add_host web1 0
+# shellcheck disable=SC2016 # they mark the code in Markdown
+sed -n '/^```c$/,/^```$/{/^```/!p}' docs/remote.md >"$tmp/guide.c"
+cc -Wall -Werror -Ilib/include -Iuapi -o "$tmp/guide" "$tmp/guide.c" \
+	-Lbuild/lib -lktrigger-client
+is "the guide's program, with the shared library" \
+	"$(LD_LIBRARY_PATH=build/lib "$tmp/guide")" 'ok: hello'
+
 is "a script may speak to the relay" \
 	"$(echo '{"request":"clock"}' | ssh there ktrigctl relay | jq -c keys | xargs)" \
 	'[event] [result]'

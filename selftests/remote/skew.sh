@@ -53,6 +53,11 @@ like "--cron is in this zone" "$out" '^Next run: .* 12:00:00 \(in '
 like "and the skew is pointed out" "$err" "clock is (1h00m|59m5.s) ahead"
 stop_daemon
 
+# This machine may have been up for less than the hour that is taken off.
+skewed -3600 DONT_FAKE_MONOTONIC=1
+scenarios slow a_delay_is_that_long a_time_is_on_the_clients_clock
+stop_daemon
+
 start_server ktriggerd TZ=Asia/Tokyo
 ktrigctl job add local --at '2100-03-14 09:00' -- true >/dev/null
 ktrigctl job add exact --at '2100-03-14T09:00:00+01:00' -- true >/dev/null

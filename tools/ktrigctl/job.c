@@ -11,6 +11,8 @@
 /* More than an answer takes to arrive. */
 #define SKEW_WORTH_A_WORD (5 * KTRIGGER_NS_PER_SECOND)
 
+#define NEAR (KTRIGGER_HOUR * 24 * 5)
+
 /* The daemon's time, as of its last answer. */
 static uint64_t daemon_time;
 
@@ -121,14 +123,34 @@ const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
 	return text;
 }
 
-char *next_text(const json_t *job, const struct ktrigger_zone *zone)
+/* As few words as tell the day: none for today, its name within a week. */
+static const char *near_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
+			     const struct ktrigger_zone *zone)
+{
+	struct tm local, today;
+
+	ktrigger_zone_to_local(zone, time / KTRIGGER_SECOND, &local);
+	ktrigger_zone_to_local(zone, daemon_time / KTRIGGER_SECOND, &today);
+	if (time > daemon_time + NEAR)
+		strftime(text, KTRIGGER_TIME_SIZE, "%F %T", &local);
+	else if (local.tm_yday != today.tm_yday)
+		strftime(text, KTRIGGER_TIME_SIZE, "%a %T", &local);
+	else
+		strftime(text, KTRIGGER_TIME_SIZE, "%T", &local);
+	return text;
+}
+
+char *next_text(const json_t *job, const struct ktrigger_zone *zone, bool brief)
 {
 	uint64_t next = time_of(job, "next");
 	char time[KTRIGGER_TIME_SIZE];
 
 	if (!next)
 		return must(strdup("-"));
-	local_time(time, next, zone);
+	if (brief)
+		near_time(time, next, zone);
+	else
+		local_time(time, next, zone);
 	if (next <= daemon_time)
 		return formatted("%s (now)", time);
 	return formatted("%s (in %s)", time, rough(next - daemon_time).text);

@@ -38,7 +38,8 @@ const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
 		       const struct ktrigger_zone *zone);
 
 /* The job's next slot and how far off it is, or "-". Free the result. */
-char *next_text(const json_t *job, const struct ktrigger_zone *zone);
+char *next_text(const json_t *job, const struct ktrigger_zone *zone,
+		bool brief);
 
 struct outcome_look {
 	const char *name;

@@ -26,6 +26,19 @@ static void set_pair(json_t *keys, const char *pair)
 	free(key);
 }
 
+/* Case does not matter in a key. @names ends with NULL. */
+static bool has_any(json_t *keys, const char *const *names)
+{
+	const char *key;
+	json_t *value;
+
+	for (; *names; names++)
+		json_object_foreach(keys, key, value)
+			if (!strcasecmp(key, *names))
+				return true;
+	return false;
+}
+
 /* A local time means another instant in another zone. */
 static bool is_local(const struct when *when)
 {
@@ -62,6 +75,8 @@ static void set_at(json_t *keys, const struct when *when)
 /* The daemon's zone may be another, so the job is given this machine's. */
 static void set_when(json_t *keys, struct when *when, const struct call *call)
 {
+	static const char *const zoned[] = { "at", "cron", "pluginName",
+					     "schedule", NULL };
 	const char *cron = when->text.cron;
 	const char *zone = json_string_value(json_object_get(keys, "zone"));
 
@@ -76,10 +91,7 @@ static void set_when(json_t *keys, struct when *when, const struct call *call)
 	if (when_given(when) && (!cron || strcasecmp(cron, "@reboot")))
 		when_parse(when, call);
 
-	if (when->zone || !(json_object_get(keys, "cron") || when->text.at ||
-			    json_object_get(keys, "at") ||
-			    json_object_get(keys, "schedule") ||
-			    json_object_get(keys, "pluginName")))
+	if (when->zone || !(when->text.at || has_any(keys, zoned)))
 		return;
 	when->zone = parse_zone(NULL);
 	if (!json_object_get(keys, "zone"))
@@ -125,13 +137,31 @@ static void set_arguments(json_t *keys, char **argv)
 	}
 }
 
+/* The daemon would say the same, but in the words of a job file. */
+static void check_complete(json_t *keys, const struct when *when,
+			   const struct call *call)
+{
+	static const char *const whens[] = { "at", "cron", "every", "schedule",
+					     NULL };
+	static const char *const whats[] = { "argv.0", "command", "pluginName",
+					     NULL };
+
+	if (!when_given(when) && !has_any(keys, whens))
+		bad_usage(call,
+			  "say when, as with --in, --at, --every or --cron");
+	if (!has_any(keys, whats))
+		bad_usage(call, "say what to run, after --");
+}
+
 static void print_added(const json_t *job)
 {
 	struct ktrigger_zone *zone = parse_zone(NULL);
-	char *next = next_text(job, zone);
+	char *next = next_text(job, zone, false);
 
 	if (time_of(job, "next"))
 		printf("Next run: %s\n", next);
+	else if (json_array_size(json_object_get(job, "recent")))
+		puts("Its time has come, so it runs now.");
 	free(next);
 	ktrigger_zone_close(zone);
 }
@@ -159,6 +189,7 @@ static int run(struct call *call)
 	set_arguments(keys, take_command_line(call));
 	expect_operands(call, "NAME");
 	set_when(keys, &when, call);
+	check_complete(keys, &when, call);
 
 	request = job_request("add", call->operands[0]);
 	json_object_set_new(request, "keys", keys);

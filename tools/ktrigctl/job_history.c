@@ -113,7 +113,7 @@ static void print_records(struct view *view)
 	size_t size = json_array_size(view->records), length;
 	char time[KTRIGGER_TIME_SIZE];
 
-	view->table = table_new("DUE,OUTCOME,>LATE,>TOOK,~DETAIL");
+	view->table = table_new("DUE,OUTCOME,>LATE,>TOOK,DETAIL");
 	for (size_t i = 0; i < size; i += length) {
 		const json_t *record = json_array_get(view->records, i);
 		const char *outcome = text_of(record, "outcome");
@@ -142,13 +142,17 @@ static void print_given(const char *label, const char *text)
 
 static void print_summary(const struct view *view, const json_t *job)
 {
-	char *next = next_text(job, view->zone), time[KTRIGGER_TIME_SIZE];
+	char *next = next_text(job, view->zone, false),
+	     time[KTRIGGER_TIME_SIZE];
+	const char *zone = text_of(job, "zone");
 	uint64_t since = time_of(job, "since");
 
 	print_given("Job", text_of(job, "name"));
 	print_given("File", text_of(job, "file"));
 	print_given("Schedule", text_of(job, "schedule"));
-	print_given("Zone", text_of(job, "zone"));
+	if (*zone && strcmp(zone, ktrigger_zone_name(view->zone)))
+		print_field("Zone", "%s; the times below are in %s", zone,
+			    ktrigger_zone_name(view->zone));
 	print_given("Action", text_of(job, "command"));
 	print_given("Since", since ? local_time(time, since, view->zone) : "");
 	print_given("State", text_of(job, "state"));
@@ -210,7 +214,9 @@ static int run(struct call *call)
 	if (!call->json) {
 		view.zone = parse_zone(NULL);
 		print_summary(&view, job);
-		if (!json_array_size(records))
+		if (!strcmp(text_of(job, "state"), "disabled"))
+			puts("It has no slots while it has enabled = false.");
+		else if (!json_array_size(records))
 			puts("No slot has come yet.");
 		print_records(&view);
 		if (outputs)

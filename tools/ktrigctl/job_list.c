@@ -35,7 +35,7 @@ static void print_jobs(const json_t *jobs)
 	json_array_foreach(jobs, i, job) {
 		const char *owner = text_of(job, "owner_name");
 		const char *status = text_of(job, "status");
-		char *next = next_text(job, zone);
+		char *next = next_text(job, zone, true);
 
 		table_cell(table, "%s%s%s", owner, *owner ? "/" : "",
 			   text_of(job, "name"));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The request to add a job. */
 #include <errno.h>
+#include <pwd.h>
 #include <stdlib.h>
 
 #include "../jobs/clock.h"
@@ -72,7 +73,15 @@ static int check_terms(struct request *request, const struct job_def *def,
 	return 0;
 }
 
-/* Say now that a plugin is missing, and not when its first slot fails. */
+/* Say now that a user or a plugin is missing, and not when a slot fails. */
+static int check_user(struct request *request, const struct job_def *def)
+{
+	if (!def->user || getpwnam(def->user))
+		return 0;
+	return kt_fail(&request->error, -ENOENT, "there is no user %s",
+		       def->user);
+}
+
 static int check_plugin(struct request *request, const struct job_def *def,
 			const char *name)
 {
@@ -108,7 +117,7 @@ int request_add(struct request *request)
 			  &request->error))
 		return request->error.code;
 
-	err = check_terms(request, def, &terms) ||
+	err = check_terms(request, def, &terms) || check_user(request, def) ||
 	      check_plugin(request, def, def->schedule_plugin) ||
 	      check_plugin(request, def, def->action_plugin) ||
 	      stored_job_define(&job, daemon, def, &terms, &request->error);

@@ -109,8 +109,12 @@ static char *schedule_text(const struct job *job)
 {
 	char rest[KTRIGGER_TIME_SIZE];
 
-	if (!job->terms.rest)
+	if (!job->terms.rest && !job->terms.relative)
 		return job_def_schedule_text(job->def);
+	if (job->def->every)
+		return format_text("every %s", job_def_get(job->def, "every"));
+	if (!job->terms.rest)
+		return strdup("once");
 	ktrigger_duration_format(rest, job->terms.rest);
 	return format_text("%s after each run", rest);
 }

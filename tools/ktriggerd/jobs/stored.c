@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "../log.h"
-#include "account.h"
 #include "clock.h"
 #include "fail.h"
 #include "sources.h"
+#include "terms.h"
 
 int def_from_json(struct job_def **def, struct daemon *daemon, uid_t owner,
 		  const char *name, json_t *keys, struct ktrigger_error *error)
@@ -102,7 +102,7 @@ static int check_room(const struct job *job, const struct job_def *def,
 		return kt_fail(error, failure->code,
 			       "no job can start until ktriggerd can write %s",
 			       failure->message);
-	return account_check(job->account, def, error);
+	return terms_check(job, def, terms, error);
 }
 
 int stored_job_define(struct job **result, struct daemon *daemon,
@@ -115,7 +115,7 @@ int stored_job_define(struct job **result, struct daemon *daemon,
 	if (!err) {
 		job->now.state.schedule = 0;
 		job->now.state.paused = false;
-		job->terms = *terms;
+		terms_set(job, terms);
 		job_define(job, def);
 		clock_arm(job);
 	}
@@ -178,10 +178,12 @@ static void load(void *data, uid_t owner, const char *name, const char *text)
 			  name, error.message);
 		job->broken = true;
 	} else if (text) {
-		job->terms.relative =
-			json_is_true(json_object_get(whole, "relative"));
-		job->terms.rest =
-			json_integer_value(json_object_get(whole, "rest_ns"));
+		struct job_terms terms = {
+			.relative = json_is_true(json_object_get(whole, "relative")),
+			.rest = json_integer_value(json_object_get(whole, "rest_ns")),
+		};
+
+		terms_set(job, &terms);
 		job_define(job, def);
 		job_def_unref(def);
 	}

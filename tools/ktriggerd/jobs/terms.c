@@ -8,8 +8,31 @@
 #include <string.h>
 
 #include "../log.h"
+#include "account.h"
 #include "follower.h"
 #include "hosting.h"
+#include "terms.h"
+
+static uint64_t slots_per_hour(const struct job_terms *terms)
+{
+	return terms->rest ? 3600 * SECOND / terms->rest : 0;
+}
+
+int terms_check(const struct job *job, const struct job_def *def,
+		const struct job_terms *terms, struct ktrigger_error *error)
+{
+	struct account after = *job->account;
+
+	after.slots_per_hour += slots_per_hour(terms) - slots_per_hour(&job->terms);
+	return account_check(&after, def, error);
+}
+
+void terms_set(struct job *job, const struct job_terms *terms)
+{
+	job->account->slots_per_hour +=
+		slots_per_hour(terms) - slots_per_hour(&job->terms);
+	job->terms = *terms;
+}
 
 static void move_to(struct job *job, uint64_t at)
 {
@@ -86,6 +109,8 @@ static void rest(struct job *job)
 
 void terms_tend(struct job *job)
 {
+	if (!job->def)
+		terms_set(job, &(struct job_terms){ .bound = job->terms.bound });
 	followers_tell(job, NEWS_STATUS, NULL);
 	if (!is_spent(job))
 		return;

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The terms on which a client adds a job. */
+#ifndef KTRIGGERD_TERMS_H
+#define KTRIGGERD_TERMS_H
+
+#include "job.h"
+
+/* As account_check(), with a rest counted as an interval of that length. */
+int terms_check(const struct job *job, const struct job_def *def,
+		const struct job_terms *terms, struct ktrigger_error *error);
+
+void terms_set(struct job *job, const struct job_terms *terms);
+
+#endif /* KTRIGGERD_TERMS_H */
