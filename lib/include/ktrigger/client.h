@@ -163,7 +163,8 @@ void ktrigger_client_plugin_schedule(
  *
  * A delay is right whatever either clock says; `at` is meant on the client's
  * clock; cron and plugins go by the server's clock, in the client's zone unless
- * the schedule names one. A period or rest is 1 ms or more. Fails with:
+ * the schedule names one. A period or rest is 1 ms or more. A period that
+ * began long ago first fires at its next time. Fails with:
  *   -EINVAL      a bad value, or fields that contradict each other
  *   -EOPNOTSUPP  a callback, or a start for cron or a plugin
  *   -ENOENT      the server has no such plugin

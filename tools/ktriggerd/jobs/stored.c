@@ -179,8 +179,10 @@ static void load(void *data, uid_t owner, const char *name, const char *text)
 		job->broken = true;
 	} else if (text) {
 		struct job_terms terms = {
-			.relative = json_is_true(json_object_get(whole, "relative")),
-			.rest = json_integer_value(json_object_get(whole, "rest_ns")),
+			.relative = json_is_true(
+				json_object_get(whole, "relative")),
+			.rest = json_integer_value(
+				json_object_get(whole, "rest_ns")),
 		};
 
 		terms_set(job, &terms);

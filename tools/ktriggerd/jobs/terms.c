@@ -23,14 +23,15 @@ int terms_check(const struct job *job, const struct job_def *def,
 {
 	struct account after = *job->account;
 
-	after.slots_per_hour += slots_per_hour(terms) - slots_per_hour(&job->terms);
+	after.slots_per_hour += slots_per_hour(terms) -
+				slots_per_hour(&job->terms);
 	return account_check(&after, def, error);
 }
 
 void terms_set(struct job *job, const struct job_terms *terms)
 {
-	job->account->slots_per_hour +=
-		slots_per_hour(terms) - slots_per_hour(&job->terms);
+	job->account->slots_per_hour += slots_per_hour(terms) -
+					slots_per_hour(&job->terms);
 	job->terms = *terms;
 }
 
@@ -110,7 +111,8 @@ static void rest(struct job *job)
 void terms_tend(struct job *job)
 {
 	if (!job->def)
-		terms_set(job, &(struct job_terms){ .bound = job->terms.bound });
+		terms_set(job,
+			  &(struct job_terms){ .bound = job->terms.bound });
 	followers_tell(job, NEWS_STATUS, NULL);
 	if (!is_spent(job))
 		return;
