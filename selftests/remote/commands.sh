@@ -77,7 +77,7 @@ is "a script may speak to the relay" \
 	"$(echo '{"request":"clock"}' | ssh there ktrigctl relay | jq -c keys | xargs)" \
 	'[event] [result]'
 is "a malformed request gets an error, and the next an answer" \
-	"$(printf 'x\n{"request":"list"}\n' | ssh there ktrigctl relay |
+	"$(printf 'x\n{"request":"clock"}\n' | ssh there ktrigctl relay |
 		jq -rs '.[1].code, (.[2] | keys[0])' | xargs)" 'EBADMSG result'
 is "an oversized one is told so" \
 	"$(head -c 3000000 /dev/zero | ssh there ktrigctl relay 2>/dev/null |

@@ -13,7 +13,8 @@ step() {
 }
 
 cleanup() {
-	kill $client $daemon 2>/dev/null
+	[ -z "$client" ] || kill "$client"
+	[ -z "$daemon" ] || kill_daemon
 	step $((-stepped))
 }
 
@@ -44,7 +45,7 @@ check "a step back makes the delay no longer" due_in delayed 3000 3600
 goes_on "and does not silence the interval"
 is "which has missed nothing" "$(grep -c missed "$tmp/out")" 0
 
-kill $client
+kill "$client"
 client=
 stop_daemon
 start_daemon
