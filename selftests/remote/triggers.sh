@@ -52,6 +52,7 @@ kill -KILL $client
 await "a killed client's trigger goes" triggers 0
 
 talk '{"request":"add","name":"rests","in_ns":0,"rest_ns":20000000,'"$keys}" >/dev/null
+since=$(listed rests .since)
 "$examples/client/repeat" 50ms 'echo hello' >"$tmp/orphan" 2>&1 &
 client=$!
 await "another client is served" grep -qx hello "$tmp/orphan"
@@ -63,7 +64,8 @@ start_server ktriggerd.asan
 is "only the durable job comes back" "$(names)" rests
 await "and goes on resting between runs" \
 	has rests ok $(($(records rests length) + 3))
-is "as its listing says" "$(listed rests .schedule)" '20ms after each run'
+is "as its listing says" "$(listed rests '"\(.schedule) since \(.since)"')" \
+	"20ms after each run since $since"
 
 "$examples/client/repeat" 1h : >"$tmp/last" 2>&1 &
 await "a client is there as the daemon stops" grep -q ok "$tmp/last"

@@ -100,12 +100,12 @@ static void rest(struct job *job)
 {
 	struct job_state *state = &job->now.state;
 
-	state->origin = read_clock(CLOCK_REALTIME);
-	state->accounted = state->origin;
+	state->accounted = read_clock(CLOCK_REALTIME);
+	state->origin = MIN(state->origin, state->accounted);
 	job->gap = (struct gap){};
 	job->terms.relative = true;
 	job->keys_changed |= !job->terms.bound;
-	move_to(job, state->origin + job->terms.rest);
+	move_to(job, state->accounted + job->terms.rest);
 }
 
 void terms_tend(struct job *job)
