@@ -43,6 +43,10 @@ does not run gets a record of why not. *ktrigctl job history* shows both.
 *--socket* _PATH_
 	Where clients reach the daemon.
 
+*--cluster* _CONNINFO_
+	The PostgreSQL database in which jobs with *cluster = true* are claimed, as
+	a libpq connection string or URI. See *CLUSTER*.
+
 *--history* _N_
 	Records kept for each job, from 1 to 1000000; up to a tenth more may be
 	there. The default is 1000. A slot whose record is gone still cannot run
@@ -87,6 +91,13 @@ does not run gets a record of why not. *ktrigctl job history* shows both.
 	It was stopped at shutdown or its job was removed, or its end is not known.
 	It may have done any part of its work, and is never retried.
 
+*elsewhere*
+	Another node of the cluster claimed it. The record names that node, whose own
+	history has the outcome.
+
+*unclaimed*
+	The cluster's database was away, or the slot is older than it remembers.
+
 A record holds the last 4096 bytes that the last attempt printed.
 
 # RUNS
@@ -127,6 +138,37 @@ The state folder cannot be written
 	No new slot runs. The log, *ktrigctl job list* and *systemctl status* say
 	so. The daemon tries again each second, and then records the slots that it
 	missed and the outcomes that came meanwhile.
+
+# CLUSTER
+
+A node is a state folder. It is known by its host's name and a part of a random
+id, as in web2/3fa2c1. Jobs on different nodes are the same job if they have the
+same name, and their owners do. A slot runs on the first node to claim it, so on
+the one whose clock is furthest ahead, and its retries stay there. *jitter* comes
+after the claim. A slot whose node dies after claiming it is *interrupted*, and
+no other node runs it.
+
+*overlap* holds across nodes: while a connected node runs a job, no other claims
+its slots, unless it is *allow*. *ktrigctl job pause* and *job run* act on one
+node alone; a run by hand needs no claim.
+
+A slot that a node missed, or passed over, becomes *elsewhere* in its history if
+another node claims it within a day. *ktrigctl job list* names the connected
+nodes on which any key of a job differs, in *disagree* with *--json*.
+
+No cluster job starts while the database is away, and other jobs are not held
+up. The daemon waits 10 s for an answer and 30 s for a connection, and then
+tries again, at least every 2 s. Its slots meanwhile are *unclaimed*, but for
+those that *catchup* allows to wait. A claim whose answer was lost is made again
+for a minute, and its slot then runs late.
+
+The database keeps claims for a week. A job's slots up to the last that was
+pruned can never be claimed again.
+
+The connection is held by a child, *ktriggerd-pq*, which must be in the same
+folder as ktriggerd. It honours libpq's variables and files, such as ~/.pgpass.
+Unless _CONNINFO_ says otherwise it has connect_timeout=5,
+target_session_attrs=read-write and TCP keepalives.
 
 # USERS
 

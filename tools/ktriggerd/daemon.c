@@ -10,6 +10,7 @@
 #include <systemd/sd-id128.h>
 #include <unistd.h>
 
+#include "cluster/cluster.h"
 #include "control/server.h"
 #include "jobs/account.h"
 #include "jobs/clock.h"
@@ -128,6 +129,7 @@ static void start(struct daemon *daemon, int state)
 	daemon->clock = clock_new(daemon);
 	daemon->zones = need(job_zones_new());
 	daemon->zone_watch = zone_watch_new(daemon);
+	daemon->cluster = cluster_new(daemon);
 	ledger_init(daemon);
 	free(database);
 
@@ -144,6 +146,7 @@ static void start(struct daemon *daemon, int state)
 
 static void finish(struct daemon *daemon)
 {
+	cluster_free(daemon->cluster);
 	ledger_finish(daemon);
 	jobs_free(daemon);
 	accounts_free(daemon);

@@ -7,6 +7,7 @@
  *   store/    every slot's record, in SQLite
  *   process/  commands, run by processes that can outlive the daemon
  *   plugin/   plugins, hosted by other processes
+ *   cluster/  which machine runs a slot, decided in PostgreSQL
  *   control/  the socket and its requests
  */
 #ifndef KTRIGGERD_DAEMON_H
@@ -29,6 +30,7 @@ struct options {
 	const char *plugins;
 	char *state;
 	char *socket;
+	char *cluster; /* how to reach its database, or NULL */
 	uint64_t grace;
 	unsigned int history;
 };
@@ -61,13 +63,15 @@ struct daemon {
 	struct job_zones *zones;
 	struct zone_watch *zone_watch;
 	struct server *server;
+	struct cluster *cluster;
 
 	void *jobs; /* a tree, by owner and name */
 	size_t job_count;
 	void *accounts; /* a tree, by uid */
 	struct run_list runs; /* all that are not over, oldest first */
-	TAILQ_HEAD(, hosting) hosts; /* of plugins, oldest first */
 	struct ledger ledger;
+
+	TAILQ_HEAD(, hosting) hosts; /* of plugins, oldest first */
 };
 
 /* Root and the daemon's own user: they see all jobs, and have no quotas. */

@@ -29,6 +29,7 @@ static const char help[] =
 	"                     else ~/.local/state/ktrigger)\n"
 	"  --socket PATH      where ktrigctl reaches it (/run/ktrigger/socket for\n"
 	"                     root, else in $XDG_RUNTIME_DIR/ktrigger)\n"
+	"  --cluster CONNINFO the PostgreSQL database in which cluster jobs are claimed\n"
 	"  --history N        records kept for each job (1000)\n"
 	"  --grace DURATION   time between TERM and KILL (5s)\n"
 	"  --log-level LEVEL  error, warning, notice (the default), info or debug\n"
@@ -43,6 +44,7 @@ static const struct option known[] = {
 	{ "plugins", required_argument, NULL, 'p' },
 	{ "state", required_argument, NULL, 'd' },
 	{ "socket", required_argument, NULL, 's' },
+	{ "cluster", required_argument, NULL, 'C' },
 	{ "history", required_argument, NULL, 'n' },
 	{ "grace", required_argument, NULL, 'g' },
 	{ "log-level", required_argument, NULL, 'l' },
@@ -98,6 +100,11 @@ static void take_option(struct options *options, int option)
 		break;
 	case 's':
 		set_text(&options->socket, optarg);
+		break;
+	case 'C':
+		set_text(&options->cluster, optarg);
+		/* Any user can read the command line, and a password in it. */
+		memset(optarg, 0, strlen(optarg));
 		break;
 	case 'n':
 		options->history = parse_history(optarg);
@@ -177,5 +184,6 @@ int main(int argc, char **argv)
 	free(options.sources);
 	free(options.state);
 	free(options.socket);
+	free(options.cluster);
 	return status;
 }

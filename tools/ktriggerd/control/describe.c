@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "../cluster/cluster.h"
 #include "../jobs/hosting.h"
 #include "../log.h"
 #include "connection.h"
@@ -119,6 +120,14 @@ static char *schedule_text(const struct job *job)
 	return format_text("%s after each run", rest);
 }
 
+static json_t *describe_standing(const struct job *job)
+{
+	char *trouble = cluster_status(job);
+
+	return trouble ? describe_and_free(trouble) :
+			 describe_text(hosting_status(job));
+}
+
 json_t *describe_job(const struct job *job)
 {
 	const struct job_def *def = job->def;
@@ -140,7 +149,10 @@ json_t *describe_job(const struct job *job)
 	set(object, "bound", json_boolean(job->terms.bound));
 	set(object, "command", describe_and_free(job_def_action_text(def)));
 	set(object, "user", describe_text(def->user));
-	set(object, "status", describe_text(hosting_status(job)));
+	set(object, "status", describe_standing(job));
+	set(object, "disagree", json_incref(cluster_dissenters(job)));
+	if (def->cluster)
+		set(object, "cluster", json_true());
 	if (job->jitter)
 		set(object, "jitter_ns", json_integer(job->jitter));
 	if (def->file) {
@@ -158,6 +170,7 @@ json_t *describe_record(const struct record *record)
 	set(object, "outcome", json_string(outcome_name(record->outcome)));
 	set(object, "detail", describe_text(record->detail));
 	set(object, "run", json_integer(record->id));
+	set(object, "node", describe_text(record->node));
 	if (record->manual)
 		set(object, "manual", json_true());
 	if (record->count) {

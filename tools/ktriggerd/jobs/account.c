@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What each user takes of the daemon, and the limits on that. */
 #include <errno.h>
+#include <pwd.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "account.h"
 #include "fail.h"
@@ -28,9 +30,34 @@ struct account *account_get(struct daemon *daemon, uid_t uid)
 	return *node;
 }
 
+static void account_free(void *data)
+{
+	struct account *account = data;
+
+	free(account->name);
+	free(account);
+}
+
 void accounts_free(struct daemon *daemon)
 {
-	tdestroy(daemon->accounts, free);
+	tdestroy(daemon->accounts, account_free);
+}
+
+const char *account_name(struct account *account)
+{
+	const struct passwd *entry;
+
+	if (account->name)
+		return account->name;
+	errno = 0;
+	entry = getpwuid(account->uid);
+
+	/* Containers often run under a uid that has no name. */
+	if (entry)
+		set_text(&account->name, entry->pw_name);
+	else if (account->uid == geteuid() && (!errno || errno == ENOENT))
+		account->name = format_text("%u", account->uid);
+	return account->name;
 }
 
 void account_charge(struct account *account, const struct job_def *def,

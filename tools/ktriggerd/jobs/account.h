@@ -13,6 +13,7 @@
 
 struct account {
 	uid_t uid;
+	char *name; /* see account_name() */
 	bool limited;
 	unsigned int connections;
 	unsigned int runs;
@@ -25,6 +26,9 @@ struct account {
 
 struct account *account_get(struct daemon *daemon, uid_t uid);
 void accounts_free(struct daemon *daemon);
+
+/* What stands for the user on every machine, or NULL. It never changes. */
+const char *account_name(struct account *account);
 
 /* Fails with -EDQUOT if @def would take its owner past a limit. */
 int account_check(const struct account *account, const struct job_def *def,

@@ -149,8 +149,9 @@ static int on_step(sd_event_source *source, int fd, uint32_t events, void *data)
 void clock_arm(struct job *job)
 {
 	struct ktrigger *schedule = job->daemon->clock->schedule;
-	uint64_t deadline =
-		job->now.next ? MIN(job->now.next + job->jitter, INT64_MAX) : 0;
+	uint64_t deadline = job->now.next ? MIN(job->now.next + slot_delay(job),
+						INT64_MAX) :
+					    0;
 	struct ktrigger_add add = { .cookie = (uintptr_t)job,
 				    .deadline = deadline,
 				    .flags = KTRIGGER_KEEP };

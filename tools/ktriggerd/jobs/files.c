@@ -99,7 +99,7 @@ static int check_claim(const struct load *load, const struct job *job,
 	const struct job_def *rival = job->claim ?: job->def;
 
 	if (!job->claim && !untouchable(load, job))
-		return job_acceptable(def, error);
+		return job_acceptable(load->daemon, def, error);
 	if (rival && rival->file)
 		return kt_fail(error, -EEXIST,
 			       "job %s is already defined at %s:%u", job->name,

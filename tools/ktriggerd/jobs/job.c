@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../cluster/cluster.h"
 #include "../log.h"
 #include "account.h"
 #include "clock.h"
@@ -47,6 +48,7 @@ struct job *job_get(struct daemon *daemon, uid_t owner, const char *name)
 	job->name = memcpy(job + 1, name, size);
 	job->owner = owner;
 	TAILQ_INIT(&job->runs);
+	TAILQ_INIT(&job->pending);
 
 	/* To go on without its state would be to run its slots again. */
 	store_load_job(daemon->store, owner, name, &job->now.state);
@@ -126,13 +128,19 @@ struct job **jobs_snapshot(struct daemon *daemon, size_t *count)
 	return jobs;
 }
 
-int job_acceptable(const struct job_def *def, struct ktrigger_error *error)
+int job_acceptable(struct daemon *daemon, const struct job_def *def,
+		   struct ktrigger_error *error)
 {
-	if (def->cluster)
+	if (def->cluster && !daemon->cluster)
 		return kt_fail(
 			error, -EOPNOTSUPP,
-			"job %s has cluster = true, but ktriggerd is in no cluster",
+			"job %s has cluster = true, but ktriggerd was started without --cluster",
 			def->name);
+	if (def->cluster && !account_name(account_get(daemon, def->owner)))
+		return kt_fail(
+			error, -ENOENT,
+			"job %s has cluster = true, but its owner, uid %u, has no name for other machines to know",
+			def->name, def->owner);
 	if (def->every && def->every < EVERY_MIN)
 		return kt_fail(error, -EINVAL,
 			       "job %s: every must be 1ms or more", def->name);
@@ -142,7 +150,8 @@ int job_acceptable(const struct job_def *def, struct ktrigger_error *error)
 /* Never zero. A change of any other key leaves the job's slots as they are. */
 static uint64_t hash_schedule(const struct job_def *def)
 {
-	uint64_t hash = hash_text(def->when * 2 + def->enabled, NULL);
+	uint64_t hash = hash_text(
+		def->when * 4 + def->cluster * 2 + def->enabled, NULL);
 
 	hash = hash_text(hash ^ def->every, job_def_get(def, "cron"));
 	hash = hash_text(hash ^ def->at, def->schedule_plugin);
@@ -192,6 +201,8 @@ static void set_def(struct job *job, struct job_def *def)
 
 	account_charge(job->account, old, -1);
 	account_charge(job->account, def, 1);
+	cluster_def_changed(job->daemon, old);
+	cluster_def_changed(job->daemon, def);
 	job->def = def ? job_def_ref(def) : NULL;
 	job->broken = false;
 	if (def && def->file)
@@ -255,8 +266,7 @@ void job_reschedule(struct job *job)
 	const struct job_state *state = &job->now.state;
 
 	job->now.next = job->def && job->def->enabled ?
-				job_def_next(job->def, state->origin,
-					     state->accounted) :
+				slot_after(job, state->accounted) :
 				0;
 	hosting_rescheduled(job);
 	ledger_add_job(job);

@@ -6,6 +6,7 @@
  *   ledger.c  one transaction opens for all jobs that are on it
  *   slots.c   each slot that is due gets a record: it will run, or why not
  *   ledger.c  the transaction commits, or all of this is undone
+ *   cluster/  that of a cluster job is claimed
  *   run.c     the run waits its turn, starts, and is retried or ends
  */
 #ifndef KTRIGGERD_JOB_H
@@ -61,7 +62,10 @@ struct job {
 	uint64_t armed; /* the trigger's deadline; zero while it is idle */
 
 	struct run_list runs; /* oldest first */
-	unsigned int run_count;
+	struct run_list
+		pending; /* likewise, while they are claimed or delayed */
+	unsigned int run_count; /* of both */
+	unsigned int claim_count;
 	struct hosting *hosting; /* if it has, or had, a plugin */
 
 	/* What the next commit has to do, while the job is on the ledger. */
@@ -90,7 +94,8 @@ void jobs_each(struct daemon *daemon, void (*visit)(struct job *, void *),
 void jobs_free(struct daemon *daemon);
 
 /* Whether this daemon can take @def at all. */
-int job_acceptable(const struct job_def *def, struct ktrigger_error *error);
+int job_acceptable(struct daemon *daemon, const struct job_def *def,
+		   struct ktrigger_error *error);
 
 /* Give the job a definition, its first or a new one. Runs go on. */
 void job_define(struct job *job, struct job_def *def);
@@ -112,6 +117,23 @@ void terms_follow_step(struct job *job, void *step);
 /* After a commit: see to a job that has no slot left. */
 void terms_tend(struct job *job);
 
+/* series.c */
+
+/* The job's first slot after @time, or zero. */
+uint64_t slot_after(const struct job *job, uint64_t time);
+
+/* The last slot before @end, given that the slot @known is before it too. */
+uint64_t slot_before(const struct job *job, uint64_t known, uint64_t end);
+
+/* How long after its time a slot is taken up. In a cluster, jitter comes later. */
+uint64_t slot_delay(const struct job *job);
+
+/* The most slots that can come after the slot @first, up to @last. */
+uint64_t slot_places(const struct job *job, uint64_t first, uint64_t last);
+
+/* Set the count of @stretch from its ends. */
+void slots_count(const struct job *job, struct record *stretch);
+
 /* slots.c */
 
 /* What came of a run that was asked for. */
@@ -125,6 +147,12 @@ bool slots_due(const struct job *job, uint64_t now);
 
 /* In the ledger's transaction: make a record of each slot that is due. */
 void slots_record(struct job *job, uint64_t now);
+
+/* The most missed slots that a job with @def makes up for. */
+unsigned int catchup_limit(const struct job_def *def);
+
+/* Apply `overlap` to a run whose jitter is over: why it may not start, or NULL. */
+const char *slots_judge_overlap(struct run *run);
 
 /* ledger.c */
 

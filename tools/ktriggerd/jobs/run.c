@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "../cluster/cluster.h"
 #include "../log.h"
 #include "../process/runner.h"
 #include "account.h"
@@ -27,6 +28,7 @@ void run_free(struct run *run)
 {
 	job_unref(run->job);
 	free(run->record.detail);
+	free(run->record.node);
 	free(run->record.output);
 	free(run);
 }
@@ -35,10 +37,12 @@ static void announce(const struct run *run)
 {
 	const struct record *record = &run->record;
 	bool as_meant = record->outcome == OUTCOME_OK ||
-			record->outcome == OUTCOME_PAUSED;
+			record->outcome == OUTCOME_PAUSED ||
+			record->outcome == OUTCOME_ELSEWHERE;
 	char due[KTRIGGER_TIME_SIZE];
 
 	followers_tell(run->job, NEWS_OUTCOME, record);
+	cluster_run_changed(run);
 	format_time(due, record->due);
 	if (record->count > 1)
 		log_warning("%s: %s%" PRIu64 " slots from %s: missed: %s",
@@ -50,12 +54,17 @@ static void announce(const struct run *run)
 		       record->detail ? ": " : "", record->detail ?: "");
 }
 
+static struct run_list *list_of(const struct run *run)
+{
+	return run->state < RUN_WAITING ? &run->job->pending : &run->job->runs;
+}
+
 static void enlist(struct run *run, enum run_state state)
 {
 	struct job *job = run->job;
 
 	run->state = state;
-	TAILQ_INSERT_TAIL(&job->runs, run, in_job);
+	TAILQ_INSERT_TAIL(list_of(run), run, in_job);
 	TAILQ_INSERT_TAIL(&job->daemon->runs, run, in_daemon);
 	job->run_count++;
 	job->account->runs++;
@@ -80,9 +89,11 @@ static void finish(struct run *run, enum outcome outcome)
 	struct job *job = run->job;
 
 	run->timer = sd_event_source_disable_unref(run->timer);
+	if (run->state == RUN_CLAIMING)
+		cluster_withdraw(run);
+	TAILQ_REMOVE(list_of(run), run, in_job);
 	run->state = RUN_OVER;
 	run->record.outcome = outcome;
-	TAILQ_REMOVE(&job->runs, run, in_job);
 	TAILQ_REMOVE(&job->daemon->runs, run, in_daemon);
 	job->run_count--;
 	job->account->runs--;
@@ -91,19 +102,29 @@ static void finish(struct run *run, enum outcome outcome)
 	announce(run);
 }
 
+void run_give_up(struct run *run, enum outcome outcome)
+{
+	finish(run, outcome);
+}
+
+bool run_stop_if_unwanted(struct run *run)
+{
+	const struct job *job = run->job;
+
+	if (!run->record.manual && job->now.state.paused)
+		run_stop(run, OUTCOME_PAUSED, "the job was paused");
+	else if (!run->record.manual && !job->def->enabled)
+		run_stop(run, OUTCOME_INTERRUPTED, "the job was disabled");
+	return run->state == RUN_OVER;
+}
+
 static void start_next(struct job *job)
 {
 	struct run *run;
 
-	while ((run = TAILQ_FIRST(&job->runs)) && run->state == RUN_WAITING) {
-		if (!run->record.manual && job->now.state.paused)
-			run_stop(run, OUTCOME_PAUSED, "the job was paused");
-		else if (!run->record.manual && !job->def->enabled)
-			run_stop(run, OUTCOME_INTERRUPTED,
-				 "the job was disabled");
-		else
+	while ((run = TAILQ_FIRST(&job->runs)) && run->state == RUN_WAITING)
+		if (!run_stop_if_unwanted(run))
 			start_attempt(run);
-	}
 }
 
 void run_stop(struct run *run, enum outcome outcome, const char *why)
@@ -133,6 +154,8 @@ void runs_stop(struct job *job, const struct run *end, bool active_too,
 {
 	struct run *run, *next;
 
+	while (!end && (run = TAILQ_FIRST(&job->pending)))
+		run_stop(run, outcome, why);
 	for (run = TAILQ_FIRST(&job->runs); run != end; run = next) {
 		next = TAILQ_NEXT(run, in_job);
 		if (active_too || !run_has_process(run))
@@ -140,17 +163,11 @@ void runs_stop(struct job *job, const struct run *end, bool active_too,
 	}
 }
 
-void run_committed(struct run *run)
+/* Start a run that has just come to RUN_WAITING, or have it wait its turn. */
+static void admit(struct run *run)
 {
 	struct job *job = run->job;
 
-	if (run->record.outcome != OUTCOME_RUNNING) {
-		announce(run);
-		run_free(run);
-		return;
-	}
-
-	enlist(run, RUN_WAITING);
 	followers_tell(job, NEWS_FIRED, &run->record);
 	if (run->replaces)
 		runs_stop(job, run, true, OUTCOME_REPLACED,
@@ -162,6 +179,62 @@ void run_committed(struct run *run)
 		set_text(&run->record.detail, "waiting for the last run");
 		ledger_add_run(run);
 	}
+}
+
+void run_committed(struct run *run)
+{
+	if (run->record.outcome != OUTCOME_RUNNING) {
+		announce(run);
+		run_free(run);
+	} else if (run->job->def->cluster && !run->record.manual) {
+		enlist(run, RUN_CLAIMING);
+		cluster_claim(run);
+	} else {
+		enlist(run, RUN_WAITING);
+		cluster_run_changed(run);
+		admit(run);
+	}
+}
+
+static void end_pending(struct run *run)
+{
+	TAILQ_REMOVE(&run->job->pending, run, in_job);
+	TAILQ_INSERT_TAIL(&run->job->runs, run, in_job);
+	run->state = RUN_WAITING;
+	admit(run);
+}
+
+static int on_delayed(sd_event_source *source, uint64_t time, void *data)
+{
+	struct run *run = data;
+
+	runner_collect(run->job->daemon->runner);
+	if (run_stop_if_unwanted(run))
+		return 0;
+	set_text(&run->record.detail, slots_judge_overlap(run));
+	if (run->record.detail)
+		finish(run, OUTCOME_OVERLAP);
+	else
+		end_pending(run);
+	return 0;
+}
+
+void run_claimed(struct run *run)
+{
+	uint64_t due = run->record.due, jitter = run->job->jitter;
+	uint64_t late = MAX(read_clock(CLOCK_REALTIME), due) - due;
+
+	cluster_withdraw(run);
+	set_text(&run->record.detail, NULL);
+	if (!run->jittered) {
+		end_pending(run);
+		return;
+	}
+	run->state = RUN_DELAYED;
+	set_text(&run->record.detail, "waiting out its jitter");
+	ledger_add_run(run);
+	start_timer(run->job->daemon->loop, &run->timer,
+		    jitter - MIN(late, jitter), on_delayed, run);
 }
 
 static int on_rested(sd_event_source *source, uint64_t time, void *data)
@@ -219,7 +292,9 @@ static void recover(void *data, uid_t owner, const char *name,
 
 	run->record = *record;
 	run->record.detail = NULL;
+	run->record.node = NULL;
 	run->record.output = NULL;
+	set_text(&run->record.node, record->node);
 	run_keep_output(run, record->output, record->output_length);
 	enlist(run, RUN_ACTIVE);
 	run->adopted = true;

@@ -11,6 +11,8 @@ struct report;
 
 enum run_state {
 	RUN_FRESH, /* not committed yet */
+	RUN_CLAIMING, /* in the cluster */
+	RUN_DELAYED, /* by jitter, once it is claimed */
 	RUN_WAITING, /* for the job's earlier runs */
 	RUN_ACTIVE,
 	RUN_RESTING, /* before a retry */
@@ -25,6 +27,13 @@ struct run {
 	bool replaces; /* the job's earlier runs */
 	bool adopted; /* from an earlier daemon */
 
+	/* In a cluster: */
+	bool jittered; /* it is to be delayed, and `overlap` applies after that */
+	bool holds_job; /* the database may say that the job is running here */
+	uint64_t first_asked; /* for its claim, on the boot clock */
+
+	TAILQ_ENTRY(run) in_cluster; /* while RUN_CLAIMING */
+
 	/* What to record once it has stopped; @why is NULL until it is asked to. */
 	struct {
 		enum outcome outcome;
@@ -34,9 +43,9 @@ struct run {
 	struct attempt *attempt; /* of a command */
 	bool handed_over; /* to the host of a plugin */
 	bool timed_out; /* likewise */
-	sd_event_source *timer; /* for that, or for the end of a rest */
+	sd_event_source *timer; /* for that, a rest or a delay */
 
-	/* From RUN_WAITING to RUN_RESTING: */
+	/* From RUN_CLAIMING to RUN_RESTING: */
 	TAILQ_ENTRY(run) in_job;
 	TAILQ_ENTRY(run) in_daemon;
 
@@ -58,6 +67,13 @@ void run_free(struct run *run);
 
 /* Its record is safe: start it, have it wait, or say why it will not run. */
 void run_committed(struct run *run);
+
+/* Its slot is this node's; or it will not run here, and its detail says why. */
+void run_claimed(struct run *run);
+void run_give_up(struct run *run, enum outcome outcome);
+
+/* End a run that has not begun if its job is now paused or disabled. */
+bool run_stop_if_unwanted(struct run *run);
 
 /* End it with @outcome: at once, or when its processes are gone. */
 void run_stop(struct run *run, enum outcome outcome, const char *why);

@@ -8,10 +8,6 @@
 #define CATCHUP_MAX 100
 #define JOB_RUNS_MAX 1000
 
-/* Missed calendar slots are counted one by one; all jobs share this budget. */
-#define COUNT_BUDGET 1000000
-#define COUNT_MIN 20
-
 /* Debian's cron makes up for every slot of a short jump, and one of a longer. */
 #define CRON_SHORT_JUMP (5 * 60 * SECOND)
 #define CRON_LONG_JUMP (3 * 3600 * SECOND)
@@ -25,50 +21,17 @@ struct batch {
 	unsigned int admitted;
 };
 
-static uint64_t slot_after(const struct job *job, uint64_t time)
-{
-	return job_def_next(job->def, job->now.state.origin, time);
-}
-
-/* The last slot before @end, given that the slot @known is before it too. */
-static uint64_t slot_before(const struct job *job, uint64_t known, uint64_t end)
-{
-	for (;;) {
-		uint64_t slot = slot_after(job, known), middle;
-
-		if (!slot || slot >= end)
-			return known;
-		known = slot;
-		middle = known + (end - known) / 2;
-		slot = slot_after(job, middle);
-		if (slot && slot < end)
-			known = slot;
-		else
-			end = middle + 1;
-	}
-}
-
-static void count_slots(const struct job *job, struct record *stretch)
-{
-	uint64_t most = MAX(COUNT_BUDGET / job->daemon->job_count, COUNT_MIN);
-	uint64_t slot = stretch->due;
-
-	if (job->def->every) {
-		stretch->count = (stretch->last - slot) / job->def->every + 1;
-		return;
-	}
-	for (stretch->count = 1; slot < stretch->last && stretch->count < most;
-	     stretch->count++)
-		slot = slot_after(job, slot);
-	stretch->at_least = slot < stretch->last ||
-			    job->def->when == JOB_WHEN_PLUGIN;
-}
-
 /* Returns false if the slot had a record already. */
 static bool add_record(struct run *run)
 {
 	struct job *job = run->job;
 
+	if (job->def->cluster && !run->record.manual) {
+		run->record.recheck = RECHECK_NOW;
+		if (run->record.outcome == OUTCOME_RUNNING)
+			set_text(&run->record.detail,
+				 "waiting for the cluster's database");
+	}
 	if (!store_add_record(job->daemon->store, job->now.state.id,
 			      &run->record)) {
 		run_free(run);
@@ -79,8 +42,19 @@ static bool add_record(struct run *run)
 	return true;
 }
 
-/* Why another run may not start or wait, or NULL if it may. */
-static const char *obstacle(const struct batch *batch)
+static struct batch batch_of(struct job *job)
+{
+	const struct run *newest = TAILQ_LAST(&job->runs, run_list);
+
+	return (struct batch){
+		.job = job,
+		.busy = newest,
+		.queued = newest && newest->state == RUN_WAITING,
+	};
+}
+
+/* Why the job may have no more runs, or NULL. */
+static const char *judge_limits(const struct batch *batch)
 {
 	const struct job *job = batch->job;
 
@@ -89,22 +63,40 @@ static const char *obstacle(const struct batch *batch)
 	if (job->account->limited &&
 	    job->account->runs + batch->admitted >= USER_RUNS_MAX)
 		return "too many of its owner's runs were going";
-	if (batch->busy && job->def->overlap == JOB_OVERLAP_SKIP)
+	return NULL;
+}
+
+static const char *judge_overlap(const struct batch *batch, struct run *run)
+{
+	enum job_overlap policy = batch->job->def->overlap;
+
+	run->replaces = batch->busy && policy == JOB_OVERLAP_REPLACE;
+	if (batch->busy && policy == JOB_OVERLAP_SKIP)
 		return "the last run was still going";
-	if (batch->queued && job->def->overlap == JOB_OVERLAP_QUEUE)
+	if (batch->queued && policy == JOB_OVERLAP_QUEUE)
 		return "the last run was still going, and another was waiting";
 	return NULL;
+}
+
+const char *slots_judge_overlap(struct run *run)
+{
+	struct batch batch = batch_of(run->job);
+
+	return judge_overlap(&batch, run);
 }
 
 static struct run *record_slot(struct batch *batch, uint64_t due, bool manual)
 {
 	struct job *job = batch->job;
 	struct run *run = run_new(job, due);
-	const char *why = obstacle(batch);
+	const char *why = judge_limits(batch);
 
 	run->record.manual = manual;
 	run->missed = batch->missed;
-	run->replaces = batch->busy && job->def->overlap == JOB_OVERLAP_REPLACE;
+	run->jittered = job->def->cluster && !manual && job->jitter &&
+			due + job->jitter > read_clock(CLOCK_REALTIME);
+	if (!why && !run->jittered)
+		why = judge_overlap(batch, run);
 	if (job->now.state.paused && !manual) {
 		run->record.outcome = OUTCOME_PAUSED;
 	} else if (why) {
@@ -147,7 +139,12 @@ static void record_missed(struct batch *batch, uint64_t first, uint64_t last,
 	run->record.outcome = OUTCOME_MISSED;
 	run->record.last = last;
 	set_text(&run->record.detail, why);
-	count_slots(job, &run->record);
+	slots_count(job, &run->record);
+
+	/* Leave ids free before it, for the slots that other nodes ran. */
+	if (job->def->cluster)
+		run->record.id = store_last_id(store) + 1 +
+				 slot_places(job, first, last);
 	batch->missed += run->record.count;
 	add_record(run);
 }
@@ -179,17 +176,22 @@ static void record_stretch(struct batch *batch, uint64_t end, unsigned int most,
 	job->now.next = slot_after(job, last);
 }
 
+unsigned int catchup_limit(const struct job_def *def)
+{
+	return def->catchup == JOB_CATCHUP_ALL ?
+		       CATCHUP_MAX :
+		       def->catchup == JOB_CATCHUP_ONCE;
+}
+
 static unsigned int slots_to_catch_up(const struct job *job)
 {
 	uint64_t jump = job->def->crontab ? job->gap.jump : 0;
 
 	if (job->now.state.paused)
 		return 0;
-	if (job->def->catchup == JOB_CATCHUP_ALL ||
-	    (jump && jump <= CRON_SHORT_JUMP))
+	if (jump && jump <= CRON_SHORT_JUMP)
 		return CATCHUP_MAX;
-	return job->def->catchup == JOB_CATCHUP_ONCE ||
-	       (jump && jump < CRON_LONG_JUMP);
+	return catchup_limit(job->def) ?: jump && jump < CRON_LONG_JUMP;
 }
 
 static void record_gap(struct batch *batch, uint64_t now)
@@ -201,13 +203,13 @@ static void record_gap(struct batch *batch, uint64_t now)
 	/* Only a slot at a past time that was given can predate the job. */
 	if (job->def->when == JOB_WHEN_AT)
 		oldest = MAX(oldest, job->now.state.origin);
-	record_stretch(batch, MIN(job->gap.end, now) - job->jitter,
+	record_stretch(batch, MIN(job->gap.end, now) - slot_delay(job),
 		       slots_to_catch_up(job), oldest, job->gap.why);
 }
 
 static bool slot_due_by(const struct job *job, uint64_t time)
 {
-	return job->now.next && job->now.next + job->jitter <= time;
+	return job->now.next && job->now.next + slot_delay(job) <= time;
 }
 
 static bool boot_due(const struct job *job)
@@ -224,12 +226,7 @@ bool slots_due(const struct job *job, uint64_t now)
 
 void slots_record(struct job *job, uint64_t now)
 {
-	const struct run *newest = TAILQ_LAST(&job->runs, run_list);
-	struct batch batch = {
-		.job = job,
-		.busy = newest,
-		.queued = newest && newest->state == RUN_WAITING,
-	};
+	struct batch batch = batch_of(job);
 
 	if (boot_due(job)) {
 		job->now.state.boot = job->daemon->boot;
@@ -238,7 +235,7 @@ void slots_record(struct job *job, uint64_t now)
 	if (slot_due_by(job, MIN(job->gap.end, now)))
 		record_gap(&batch, now);
 	if (slot_due_by(job, now))
-		record_stretch(&batch, now - job->jitter, CATCHUP_MAX, 0,
+		record_stretch(&batch, now - slot_delay(job), CATCHUP_MAX, 0,
 			       "ktriggerd fell too far behind");
 
 	if (job->asked) {

@@ -35,7 +35,7 @@ int def_from_json(struct job_def **def, struct daemon *daemon, uid_t owner,
 	err = job_def_new(def, &draft, daemon->zones, error);
 	if (err)
 		return err;
-	err = job_acceptable(*def, error);
+	err = job_acceptable(daemon, *def, error);
 	if (err)
 		job_def_unref(*def);
 	return err;

@@ -8,15 +8,26 @@
 /* In the order in which read_record() takes them. */
 #define COLUMNS                                                     \
 	"records.id, due, last, count, at_least, manual, outcome, " \
-	"started, ended, attempts, status, detail, output"
-#define COLUMN_COUNT 13
+	"started, ended, attempts, status, detail, output, node, recheck"
+#define COLUMN_COUNT 15
+
+#define WITH_JOBS         \
+	"SELECT " COLUMNS \
+	", owner, name FROM records JOIN jobs ON jobs.id = job"
+#define TO_RECHECK " WHERE recheck > 0 AND outcome != 'running'"
 
 static const char *const outcome_names[] = {
-	[OUTCOME_RUNNING] = "running",	       [OUTCOME_OK] = "ok",
-	[OUTCOME_FAILED] = "failed",	       [OUTCOME_TIMEOUT] = "timeout",
-	[OUTCOME_REPLACED] = "replaced",       [OUTCOME_OVERLAP] = "overlap",
-	[OUTCOME_MISSED] = "missed",	       [OUTCOME_PAUSED] = "paused",
+	[OUTCOME_RUNNING] = "running",
+	[OUTCOME_OK] = "ok",
+	[OUTCOME_FAILED] = "failed",
+	[OUTCOME_TIMEOUT] = "timeout",
+	[OUTCOME_REPLACED] = "replaced",
+	[OUTCOME_OVERLAP] = "overlap",
+	[OUTCOME_MISSED] = "missed",
+	[OUTCOME_PAUSED] = "paused",
 	[OUTCOME_INTERRUPTED] = "interrupted",
+	[OUTCOME_ELSEWHERE] = "elsewhere",
+	[OUTCOME_UNCLAIMED] = "unclaimed",
 };
 
 const char *outcome_name(enum outcome outcome)
@@ -50,6 +61,8 @@ static void read_record(sqlite3_stmt *row, struct record *record)
 	record->detail = (char *)column_text(row, 11);
 	record->output = (char *)sqlite3_column_blob(row, 12);
 	record->output_length = sqlite3_column_bytes(row, 12);
+	record->node = (char *)column_text(row, 13);
+	record->recheck = sqlite3_column_int64(row, 14);
 }
 
 bool store_has_slot(struct store *store, int64_t job, uint64_t due)
@@ -76,11 +89,13 @@ bool store_add_record(struct store *store, int64_t job, struct record *record)
 		return false;
 	query_run(
 		store,
-		"INSERT INTO records (job, slot, due, last, count, at_least, manual, outcome, status, detail) VALUES (?1, iif(?2, ?3, NULL), ?3, ?4, ?5, ?6, ?7, ?8, -1, ?9)",
+		"INSERT OR IGNORE INTO records (job, slot, due, last, count, at_least, manual, outcome, status, detail, node, recheck, id) VALUES (?1, iif(?2, ?3, NULL), ?3, ?4, ?5, ?6, ?7, ?8, -1, ?9, ?10, ?11, nullif(?12, 0))",
 		NUMBER(job), NUMBER(slot), NUMBER(record->due),
 		NUMBER(record->last), NUMBER(record->count),
 		NUMBER(record->at_least), NUMBER(record->manual),
-		TEXT(outcome_name(record->outcome)), TEXT(record->detail));
+		TEXT(outcome_name(record->outcome)), TEXT(record->detail),
+		TEXT(record->node), NUMBER(record->recheck),
+		NUMBER(record->id));
 	record->id = query_inserted(store);
 	return record->id;
 }
@@ -89,12 +104,29 @@ void store_update_record(struct store *store, const struct record *record)
 {
 	query_run(
 		store,
-		"UPDATE records SET outcome = ?, started = ?, ended = ?, attempts = ?, status = ?, detail = ?, output = ? WHERE id = ?",
+		"UPDATE records SET outcome = ?, started = ?, ended = ?, attempts = ?, status = ?, detail = ?, output = ?, node = ?, recheck = ? WHERE id = ?",
 		TEXT(outcome_name(record->outcome)), NUMBER(record->started),
 		NUMBER(record->ended), NUMBER(record->attempts),
 		NUMBER(record->status), TEXT(record->detail),
-		BLOB(record->output, record->output_length),
-		NUMBER(record->id));
+		BLOB(record->output, record->output_length), TEXT(record->node),
+		NUMBER(record->recheck), NUMBER(record->id));
+}
+
+void store_revise_record(struct store *store, const struct record *record)
+{
+	query_run(
+		store,
+		"UPDATE records SET outcome = ?, last = ?, count = ?, detail = ?, node = ?, recheck = ? WHERE id = ?",
+		TEXT(outcome_name(record->outcome)), NUMBER(record->last),
+		NUMBER(record->count), TEXT(record->detail), TEXT(record->node),
+		NUMBER(record->recheck), NUMBER(record->id));
+}
+
+int64_t store_last_id(struct store *store)
+{
+	return query_run(store,
+			 "SELECT seq FROM sqlite_sequence WHERE name = ?",
+			 TEXT("records"));
 }
 
 unsigned int store_each_record(struct store *store, int64_t job, int64_t after,
@@ -130,14 +162,9 @@ unsigned int store_recent(struct store *store, int64_t job,
 	return count;
 }
 
-void store_each_running(struct store *store, store_run_visitor *visit,
-			void *data)
+static void visit_with_jobs(struct store *store, sqlite3_stmt *row,
+			    store_run_visitor *visit, void *data)
 {
-	sqlite3_stmt *row = query_bind(
-		store,
-		"SELECT " COLUMNS
-		", owner, name FROM records JOIN jobs ON jobs.id = job WHERE outcome = 'running' ORDER BY records.id",
-		NULL);
 	struct record record;
 
 	while (query_row(store, row)) {
@@ -145,4 +172,35 @@ void store_each_running(struct store *store, store_run_visitor *visit,
 		visit(data, sqlite3_column_int64(row, COLUMN_COUNT),
 		      column_text(row, COLUMN_COUNT + 1), &record);
 	}
+}
+
+void store_each_running(struct store *store, store_run_visitor *visit,
+			void *data)
+{
+	visit_with_jobs(
+		store,
+		query_bind(store,
+			   WITH_JOBS
+			   " WHERE outcome = 'running' ORDER BY records.id",
+			   NULL),
+		visit, data);
+}
+
+void store_each_recheck(struct store *store, uint64_t now, unsigned int limit,
+			store_run_visitor *visit, void *data)
+{
+	visit_with_jobs(store,
+			query(store,
+			      WITH_JOBS TO_RECHECK
+			      " AND recheck <= ? ORDER BY recheck LIMIT ?",
+			      NUMBER(now), NUMBER(limit)),
+			visit, data);
+}
+
+uint64_t store_next_recheck(struct store *store)
+{
+	return query_finish(
+		store,
+		query_bind(store, "SELECT min(recheck) FROM records" TO_RECHECK,
+			   NULL));
 }

@@ -107,6 +107,15 @@ void store_prune(struct store *store, struct job_state *state,
 	state->records = keep;
 }
 
+bool store_drop_record(struct store *store, struct job_state *state, int64_t id)
+{
+	if (!query_run(store, "DELETE FROM records WHERE id = ? RETURNING 1",
+		       NUMBER(id)))
+		return false;
+	state->records -= !!state->records;
+	return true;
+}
+
 void store_erase_history(struct store *store, struct job_state *state)
 {
 	query_run(store,

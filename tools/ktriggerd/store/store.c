@@ -47,9 +47,13 @@ static const char schema[] =
 	" slot INTEGER, due INTEGER NOT NULL, last INTEGER, count INTEGER,"
 	" at_least INTEGER, manual INTEGER, outcome TEXT NOT NULL,"
 	" started INTEGER, ended INTEGER, attempts INTEGER, status INTEGER,"
-	" detail TEXT, output BLOB, UNIQUE (job, slot));"
+	" detail TEXT, output BLOB, node TEXT, recheck INTEGER,"
+	" UNIQUE (job, slot));"
 	"CREATE INDEX history ON records (job);"
 	"CREATE INDEX running ON records (id) WHERE outcome = 'running';"
+	"CREATE INDEX rechecks ON records (recheck)"
+	" WHERE recheck > 0 AND outcome != 'running';"
+	"CREATE TABLE node AS SELECT random() & 0x3fffffffffffffff AS id;"
 	"CREATE TABLE forgotten ("
 	" job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,"
 	" first INTEGER NOT NULL, last INTEGER NOT NULL,"
@@ -149,6 +153,11 @@ int64_t query_inserted(struct store *store)
 static int64_t run_plain(struct store *store, const char *sql)
 {
 	return query_finish(store, query_bind(store, sql, NULL));
+}
+
+int64_t store_node(struct store *store)
+{
+	return run_plain(store, "SELECT id FROM node");
 }
 
 int store_check(struct store *store, struct ktrigger_error *error)

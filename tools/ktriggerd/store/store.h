@@ -26,6 +26,8 @@ enum outcome {
 	OUTCOME_MISSED,
 	OUTCOME_PAUSED,
 	OUTCOME_INTERRUPTED,
+	OUTCOME_ELSEWHERE,
+	OUTCOME_UNCLAIMED,
 };
 
 const char *outcome_name(enum outcome outcome);
@@ -49,15 +51,19 @@ struct record {
 	uint64_t count; /* of a stretch, else zero */
 	uint64_t started;
 	uint64_t ended;
+	uint64_t recheck; /* when to ask the cluster who ran it, or zero */
 	enum outcome outcome;
 	unsigned int attempts;
 	int status; /* from wait(); -1 for none */
 	bool at_least; /* the stretch was too long to count */
 	bool manual;
 	char *detail;
+	char *node; /* that claimed it, in a cluster */
 	char *output;
 	size_t output_length;
 };
+
+#define RECHECK_NOW 1
 
 /* Open or make the database at @path. Exits on failure. */
 struct store *store_open(const char *path);
@@ -72,6 +78,9 @@ int store_check(struct store *store, struct ktrigger_error *error);
 
 /* Do the slow part of past commits, if it is time. */
 void store_tidy(struct store *store);
+
+/* A random, positive id that lasts as long as the database. */
+int64_t store_node(struct store *store);
 
 /* jobs.c */
 
@@ -95,11 +104,17 @@ void store_each_job(struct store *store, store_job_visitor *visit, void *data);
 /* records.c */
 
 /*
- * Add @record and set its id. Returns false, and adds nothing, for a slot that
- * has been recorded before, however long ago.
+ * Add @record, and set its id unless it has one. Returns false, and adds nothing,
+ * for a slot that has been recorded before, however long ago.
  */
 bool store_add_record(struct store *store, int64_t job, struct record *record);
 void store_update_record(struct store *store, const struct record *record);
+
+/* Save what a recheck has found; the run's own results stay as they are. */
+void store_revise_record(struct store *store, const struct record *record);
+
+/* The highest id that a record has ever had. */
+int64_t store_last_id(struct store *store);
 
 /* Whether store_add_record() would refuse the slot. */
 bool store_has_slot(struct store *store, int64_t job, uint64_t due);
@@ -124,7 +139,16 @@ typedef void store_run_visitor(void *data, uid_t owner, const char *name,
 void store_each_running(struct store *store, store_run_visitor *visit,
 			void *data);
 
+/* Of records that are not running: those to recheck by @now, and the first time. */
+void store_each_recheck(struct store *store, uint64_t now, unsigned int limit,
+			store_run_visitor *visit, void *data);
+uint64_t store_next_recheck(struct store *store);
+
 /* retention.c */
+
+/* Drop a stretch, to put others in its place. False if it is gone already. */
+bool store_drop_record(struct store *store, struct job_state *state,
+		       int64_t id);
 
 /* Drop the oldest records if the job has well over @keep. */
 void store_prune(struct store *store, struct job_state *state,

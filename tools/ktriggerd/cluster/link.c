@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The daemon's end of ktriggerd-pq. */
+#include <errno.h>
+#include <libgen.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../../ktriggerd-pq/wire.h"
+#include "link.h"
+
+#define PROGRAM "ktriggerd-pq"
+
+/* The first is enough for several hosts, each with its connect_timeout. */
+#define CONNECT_PATIENCE (30 * SECOND)
+#define ANSWER_PATIENCE (10 * SECOND)
+
+static int spawn(pid_t *pid, int socket)
+{
+	char self[PATH_MAX] = "", *argv[2] = {};
+	posix_spawn_file_actions_t files;
+	posix_spawnattr_t attributes;
+	sigset_t none;
+	int err;
+
+	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
+		return -errno;
+	argv[0] = format_text("%s/" PROGRAM, dirname(self));
+	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
+	posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+	sigemptyset(&none);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &none);
+	posix_spawnattr_setflags(&attributes,
+				 POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+	err = posix_spawn(pid, argv[0], &files, &attributes, argv, environ);
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&files);
+	free(argv[0]);
+	return -err;
+}
+
+static void send_some(struct sql_link *link)
+{
+	/* If this fails the child is dead, which receive() hears. */
+	buffer_send(&link->unsent, sd_event_source_get_io_fd(link->socket));
+	sd_event_source_set_io_events(
+		link->socket,
+		EPOLLIN | (buffer_length(&link->unsent) ? EPOLLOUT : 0));
+}
+
+/* libpq's messages have line breaks and indents. */
+static char *make_one_line(char *text)
+{
+	char *end = text, *rest;
+
+	for (char *word = strtok_r(text, " \t\n", &rest); word;
+	     word = strtok_r(NULL, " \t\n", &rest)) {
+		size_t length = strlen(word);
+
+		if (end != text)
+			*end++ = ' ';
+		end = (char *)memmove(end, word, length) + length;
+	}
+	*end = '\0';
+	return text;
+}
+
+/* Returns false if no whole message is waiting, or the link is closed. */
+static bool pass_message(struct sql_link *link)
+{
+	struct buffer *received = &link->received;
+	char *message;
+
+	if (!buffer_length(received) ||
+	    !memchr(received->bytes + received->start, 0,
+		    buffer_length(received)))
+		return false;
+	message = need(strdup(received->bytes + received->start));
+	buffer_consume(received, strlen(message) + 1);
+
+	if (*message == PQ_NOTIFIED) {
+		link->events->notified(link->data);
+	} else if (*message == PQ_RESULT) {
+		link->patience = sd_event_source_disable_unref(link->patience);
+		link->events->answered(link->data, message + 1);
+	} else {
+		link->events->failed(link->data,
+				     make_one_line(message + !!*message));
+	}
+	free(message);
+	return true;
+}
+
+static void receive(struct sql_link *link)
+{
+	char bytes[65536];
+	ssize_t got;
+
+	while ((got = recv(sd_event_source_get_io_fd(link->socket), bytes,
+			   sizeof(bytes), MSG_DONTWAIT)) > 0)
+		buffer_append(&link->received, bytes, got);
+	if (got && errno == EAGAIN)
+		got = 1;
+	while (pass_message(link))
+		;
+	if (got <= 0 && link->child)
+		link->events->failed(link->data, PROGRAM " has died");
+}
+
+static int on_socket(sd_event_source *source, int fd, uint32_t events,
+		     void *data)
+{
+	send_some(data);
+	receive(data);
+	return 0;
+}
+
+static int on_patience_ended(sd_event_source *source, uint64_t time, void *data)
+{
+	struct sql_link *link = data;
+
+	link->events->failed(link->data, "it does not answer");
+	return 0;
+}
+
+static void pack(struct sql_link *link, const char *text)
+{
+	buffer_append(&link->unsent, text, strlen(text) + 1);
+}
+
+static void await_answer(struct sql_link *link, uint64_t patience)
+{
+	send_some(link);
+	start_timer(link->loop, &link->patience, patience, on_patience_ended,
+		    link);
+
+	/* If it was the daemon that was held up, the answer is read first. */
+	sd_event_source_set_priority(link->patience,
+				     SD_EVENT_PRIORITY_NORMAL + 1);
+}
+
+int sql_open(struct sql_link *link, sd_event *loop, const char *conninfo,
+	     const struct sql_events *events, void *data)
+{
+	int ends[2], err;
+	pid_t child = 0;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return -errno;
+	err = spawn(&child, ends[1]);
+	close(ends[1]);
+	if (err) {
+		close(ends[0]);
+		return err;
+	}
+
+	*link = (struct sql_link){ .loop = loop,
+				   .events = events,
+				   .data = data,
+				   .child = child };
+	need_success(sd_event_add_io(loop, &link->socket, ends[0], EPOLLIN,
+				     on_socket, link));
+	sd_event_source_set_io_fd_own(link->socket, true);
+	pack(link, conninfo);
+	await_answer(link, CONNECT_PATIENCE);
+	return 0;
+}
+
+void sql_ask(struct sql_link *link, const char *sql, const char *parameter)
+{
+	pack(link, sql);
+	pack(link, parameter);
+	await_answer(link, ANSWER_PATIENCE);
+}
+
+void sql_close(struct sql_link *link)
+{
+	if (!link->child)
+		return;
+	kill(link->child, SIGKILL);
+	waitpid(link->child, NULL, 0);
+	sd_event_source_disable_unref(link->socket);
+	sd_event_source_disable_unref(link->patience);
+	free(link->unsent.bytes);
+	free(link->received.bytes);
+	*link = (struct sql_link){};
+}
