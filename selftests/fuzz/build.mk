@@ -15,6 +15,12 @@ fuzz-target = \
 	$(call binary,fuzz/$1/replay,targets/$1.c support.c replay.c $2,$3,asan)
 
 job-reader := jobs.c ../../tools/ktriggerd/config/*.c
+# Less main.c and process/, and the child in plugin/child/.
+harmless-daemon := no_processes.c $(addprefix ../../,$(filter-out \
+	%/main.c tools/ktriggerd/process/%, \
+	$(wildcard tools/ktriggerd/*.c tools/ktriggerd/*/*.c)))
+harmless-uses = inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter \
+	-Wl,--wrap=posix_spawn,--wrap=sd_event_loop
 
 $(call fuzz-target,core,../core/model.c ../core/rig.c)
 $(call fuzz-target,cron,calendar.c)
@@ -23,6 +29,7 @@ $(call fuzz-target,time,calendar.c)
 $(call fuzz-target,tzif,calendar.c)
 $(call fuzz-target,jobfile,$(job-reader),inih)
 $(call fuzz-target,crontab,$(job-reader),inih)
+$(call fuzz-target,requests,request_mutator.c $(harmless-daemon),$(harmless-uses))
 
 $(call host-test,seeds.sh)
 $(call needs,$(fuzz-targets:%=build/fuzz/%/replay))

@@ -11,6 +11,12 @@
 /* Each target defines this, and returns zero. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* libFuzzer's own mutator, which a replay lacks, and a target's. */
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room)
+	__attribute__((weak));
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room,
+			       unsigned int seed);
+
 /* support.c */
 
 /*
@@ -25,6 +31,7 @@ char *copy_text(const char *text, bool upper);
 
 /* A folder of this process's own, which is also its working folder. */
 const char *scratch_folder(void);
+void remove_all(const char *path);
 
 /* Set the contents of the file INPUT in that folder. */
 #define INPUT "input"

@@ -5,10 +5,12 @@
 
 for file in selftests/fuzz/seeds/*; do
 	target=${file##*/}
+	replay=$KTRIGGER_BUILD/fuzz/$target/replay
+	is "$target has no call that starts a program" "$(nm -uj "$replay" |
+		grep -E '^(f?exec[lv].*|v?fork|clone|posix_spawnp?|system|popen|dlopen)(@|$)')" ''
 	selftests/fuzz/sow "$target" "$tmp/$target"
 	for seed in "$tmp/$target"/*; do
-		check "$target ${seed##*/}" \
-			"$KTRIGGER_BUILD/fuzz/$target/replay" <"$seed"
+		check "$target ${seed##*/}" "$replay" <"$seed"
 	done
 done
 finish

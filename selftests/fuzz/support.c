@@ -45,9 +45,14 @@ static int remove_entry(const char *path, const struct stat *status, int type,
 	return remove(path);
 }
 
+void remove_all(const char *path)
+{
+	REQUIRE(!nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+}
+
 static void remove_folder(void)
 {
-	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	remove_all(folder);
 }
 
 const char *scratch_folder(void)
