@@ -36,8 +36,8 @@ A value runs to the end of its line, less the blanks around it. Quotes, *;*, *#*
 and *%* in it are ordinary, and nothing continues a line. The keys below may be
 in any case. A key given twice is an error.
 
-A job's name holds no dots, slashes or spaces, and no other job of the same
-owner has it. A job has one schedule and one thing to run. Any key not listed
+A job's name is UTF-8 with no dots, slashes, spaces or control characters, and
+no other job of the same owner has it. A job has one schedule and one thing to run. Any key not listed
 here is an error, unless the job has a *pluginName*.
 
 ## When
@@ -70,8 +70,8 @@ here is an error, unless the job has a *pluginName*.
 	Also *yes*, *no*, *on*, *off*, *1* and *0*. The default is *true*.
 
 *cluster* = *true*|*false*
-	Run each slot on one machine only. *cron* then needs a *zone*, and *every*
-	counts from *at* or from 1970. The default is *false*.
+	Run each slot on one machine only. *cron* and a local *at* then need a
+	*zone*, and *every* counts from *at* or from 1970. The default is *false*.
 
 ## What
 
@@ -121,8 +121,8 @@ here is an error, unless the job has a *pluginName*.
 	KILL. By default there is none.
 
 *retries* = _N_
-	Further attempts after a failure or a timeout, with a growing rest between
-	them. The default is 0.
+	Further attempts after a failure or a timeout, with a rest between them
+	that doubles from a second to five minutes. The default is 0.
 
 ## Outside any job
 
@@ -157,6 +157,9 @@ _NAME_ = _VALUE_
 *MAILTO*, *MAILFROM*
 	Output is mailed to the job's user, unless *MAILTO* names another or is
 	empty.
+
+*CONTENT_TYPE*, *CONTENT_TRANSFER_ENCODING*
+	Those headers of the mail, which is otherwise plain text in UTF-8.
 
 *CRON_TZ*
 	The zone of the jobs below it; empty for the system's. *TZ* reaches only the

@@ -102,13 +102,23 @@ for case in '4:no schedule:[job.b]\ncommand=x' \
 	'4:more than one schedule:[job.b]\nevery=1h\ncron=@daily\ncommand=x' \
 	'4:more than one thing:[job.b]\nevery=1h\npluginName=p\ncommand=x' \
 	'4:needs a zone:[job.b]\ncron=@daily\ncluster=true\ncommand=x' \
+	'4:needs a zone:[job.b]\nat=2200-01-01 09:00\ncluster=true\ncommand=x' \
+	'4:needs a zone:[job.b]\nat=2200-01-01\nevery=1d\ncluster=on\ncommand=x' \
 	'4:no dots:[job.b c]\nevery=1h\ncommand=x' \
+	'4:control characters:[job.b\0302\0233]\nevery=1h\ncommand=x' \
+	'4:is UTF-8:[job.b\0351]\nevery=1h\ncommand=x' \
 	'3:heading:[job.b\nevery=1h\ncommand=x' \
 	'3:unknown key:every=1h' \
 	'5:KEY = VALUE:job.b.every=1h\njob.b.command=x\njob.b.enabled no'; do
 	rest=${case#*:}
 	printf '%b\n' "${rest#*:}" >job
 	refused "${rest%%:*}" "${case%%:*}" "${rest%%:*}" <job
+done
+
+for time in @5 2200-01-01T09:00:00Z '2200-01-01 09:00 utc' '2200-01-01 09:00-05'; do
+	printf '[job.a]\nat=%s\ncluster=true\ncommand=x\n' "$time" >g
+	examine <g
+	is "a cluster job at $time needs no zone" "$status$err" 0
 done
 
 examine <<'END'

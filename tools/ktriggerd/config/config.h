@@ -218,10 +218,6 @@ void job_files_free(struct job_file *files);
 int job_open_trusted(int dir, const char *name, uid_t *owner,
 		     struct ktrigger_error *error);
 
-#ifndef JOB_PLUGIN_FOLDER
-#define JOB_PLUGIN_FOLDER "/usr/lib/ktrigger/plugins"
-#endif
-
 /*
  * The path of the plugin @name: beside the job's file, or else in @folder. It
  * runs no code. Free the result. Fails with -ENOENT or -ENOMEM.

@@ -58,7 +58,7 @@ static struct job_def *copy_draft(const struct job_draft *draft)
 
 static int check_draft(struct job_draft *draft, struct ktrigger_error *error)
 {
-	const unsigned char *name = (const unsigned char *)draft->name;
+	const char *name = draft->name;
 	size_t i;
 
 	if (!*name || *name == '-' || strlen(draft->name) > JOB_NAME_MAX)
@@ -66,11 +66,11 @@ static int check_draft(struct job_draft *draft, struct ktrigger_error *error)
 			error, -EINVAL,
 			"a job's name has 1 to %d bytes, and does not start with '-'",
 			JOB_NAME_MAX);
-	for (; *name; name++)
-		if (*name <= ' ' || *name == 0x7f || strchr("./", *name))
+	for (; *name; name += kt_printable_length(name))
+		if (!kt_printable_length(name) || strchr(" ./", *name))
 			return kt_fail(
 				error, -EINVAL,
-				"a job's name holds no dots, slashes, spaces or control characters");
+				"a job's name is UTF-8, and holds no dots, slashes, spaces or control characters");
 	if (draft->pair_count > JOB_KEYS_MAX)
 		return kt_fail(error, -EINVAL, "a job has at most %d keys",
 			       JOB_KEYS_MAX);

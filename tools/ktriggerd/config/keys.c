@@ -320,6 +320,14 @@ static int apply_pair(struct job_def *def, const struct job_pair *pair,
 	return 0;
 }
 
+/* Whether the job's `at`, which is valid, lacks an offset, Z or UTC. */
+static bool is_at_local_time(const struct job_def *def)
+{
+	const char *at = job_def_get(def, "at");
+
+	return at && !strchr(at, '@') && !strpbrk(strchrnul(at, ':'), "+-UuZz");
+}
+
 static int check_when(struct job_def *def, struct ktrigger_error *error)
 {
 	bool cron = job_def_get(def, "cron");
@@ -341,10 +349,11 @@ static int check_when(struct job_def *def, struct ktrigger_error *error)
 		return kt_fail(
 			error, -EINVAL,
 			"@reboot belongs to one machine, and cannot have cluster = true");
-	if (def->cluster && cron && !job_def_get(def, "zone"))
+	if (def->cluster && (cron || is_at_local_time(def)) &&
+	    !job_def_get(def, "zone"))
 		return kt_fail(
 			error, -EINVAL,
-			"a cluster job with cron needs a zone, so that all machines agree on its slots");
+			"a cluster job with cron or a local time needs a zone, so that all machines agree on its slots");
 	return 0;
 }
 
