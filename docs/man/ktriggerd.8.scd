@@ -209,6 +209,9 @@ second. Any job may have 1,000 runs at a time. A slot past a limit on runs is an
 
 # FILES
 
+ktriggerd-launch
+	The program that starts commands. It must be in ktriggerd's own folder.
+
 /var/lib/ktrigger
 	Root's state folder. Another user's is ktrigger in *$XDG_STATE_HOME*, or
 	else in ~/.local/state. History is the SQLite database state.db in it.

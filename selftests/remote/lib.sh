@@ -22,6 +22,7 @@ state=$server/state
 KTRIGGER_SOCKET=$server/socket
 mkdir "$server" "$server/bin" "$server/plugins" "$tmp/bin"
 cp "$KTRIGGER_BUILD/bin/ktrigctl" "$KTRIGGER_BUILD/bin/ktriggerd" \
+	"$KTRIGGER_BUILD/bin/ktriggerd-launch" \
 	"$KTRIGGER_BUILD/cache/openssh/usr/sbin/sshd" "$server/bin"
 cp "$ktriggerd" "$server/bin/ktriggerd.asan"
 cp "$examples/plugins/counter.so" "$built/ticks.so" "$server/plugins"

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Small things that every part of the daemon uses. */
 #include <errno.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "base.h"
 #include "log.h"
@@ -61,15 +63,13 @@ uint64_t read_clock(clockid_t clock)
 	return now.tv_sec * SECOND + now.tv_nsec;
 }
 
-void start_timer(sd_event *loop, sd_event_source **timer, uint64_t delay,
-		 sd_event_time_handler_t handler, void *data)
+char *path_beside_self(const char *name)
 {
-	/* A relative time would count from when the loop woke, and be early. */
-	uint64_t end = read_clock(CLOCK_BOOTTIME) + delay;
+	char self[PATH_MAX] = "";
 
-	sd_event_source_disable_unref(*timer);
-	need_success(sd_event_add_time(loop, timer, CLOCK_BOOTTIME,
-				       end / 1000 + 1, 1, handler, data));
+	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
+		die("cannot read /proc/self/exe (is /proc mounted?): %m");
+	return format_text("%s/%s", dirname(self), name);
 }
 
 void buffer_append(struct buffer *buffer, const void *bytes, size_t length)

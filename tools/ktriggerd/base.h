@@ -30,6 +30,9 @@ uint64_t hash_text(uint64_t hash, const char *text);
 
 uint64_t read_clock(clockid_t clock);
 
+/* Where the program @name is, in the folder of this one. Free the result. */
+char *path_beside_self(const char *name);
+
 /* Call @handler once, after @delay. Replaces *@timer, which starts as NULL. */
 void start_timer(sd_event *loop, sd_event_source **timer, uint64_t delay,
 		 sd_event_time_handler_t handler, void *data);

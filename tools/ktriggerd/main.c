@@ -12,7 +12,6 @@
 #include "daemon.h"
 #include "log.h"
 #include "plugin/host.h"
-#include "process/launch.h"
 
 #define EXIT_USAGE 2
 #define HISTORY_MAX 1000000
@@ -162,8 +161,6 @@ int main(int argc, char **argv)
 				   .history = 1000 };
 	int option, status;
 
-	if (argc == 2 && !strcmp(argv[1], LAUNCHER_OPTION))
-		return launcher_main();
 	if (argc >= 2 && !strcmp(argv[1], PLUGIN_HOST_OPTION))
 		return plugin_host_main();
 

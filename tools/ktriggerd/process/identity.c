@@ -3,12 +3,26 @@
 #include <errno.h>
 #include <grp.h>
 #include <pwd.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "../base.h"
 #include "fail.h"
 #include "identity.h"
+
+static void find_groups(struct identity *identity)
+{
+	int count = 16;
+
+	identity->groups = NULL;
+	do {
+		identity->groups = need(
+			reallocarray(identity->groups, count, sizeof(gid_t)));
+	} while (getgrouplist(identity->name, identity->gid, identity->groups,
+			      &count) < 0);
+	identity->group_count = MIN(count, NGROUPS_MAX);
+}
 
 int identity_find(struct identity *identity, uid_t owner, const char *user,
 		  struct ktrigger_error *error)
@@ -41,6 +55,8 @@ int identity_find(struct identity *identity, uid_t owner, const char *user,
 		return kt_fail(error, -EPERM,
 			       "ktriggerd must run as root to run a job as %s",
 			       identity->name);
+	if (!self)
+		find_groups(identity);
 	return 0;
 }
 
@@ -51,7 +67,7 @@ int identity_assume(const struct identity *identity)
 		return 0;
 
 	/* In a user namespace even root may be unable to change its groups. */
-	if (initgroups(identity->name, identity->gid) && identity->uid)
+	if (setgroups(identity->group_count, identity->groups) && identity->uid)
 		return -errno;
 	if (setgid(identity->gid) || setuid(identity->uid))
 		return -errno;

@@ -12,6 +12,8 @@
 struct identity {
 	uid_t uid;
 	gid_t gid;
+	gid_t *groups; /* looked up only by root, who alone can take them on */
+	size_t group_count;
 	char *name;
 	char *home;
 };

@@ -5,7 +5,7 @@
  *   daemon --launch--> launcher --fork--> keeper --fork, exec--> command
  *      ^-------------------report-----------'
  *
- * The launcher is small, so it forks fast however many jobs are loaded. A keeper
+ * The launcher is a small program of its own, so that it forks fast. A keeper
  * watches over one attempt and needs no daemon for that. It holds a lock on byte
  * number `run` of RUN_LOCKS until it has reported, which is how any later daemon
  * finds it. With no daemon to hear it, it leaves its report in a file named
@@ -20,7 +20,7 @@
 #include <sys/types.h>
 #include <sys/un.h>
 
-#define LAUNCHER_OPTION "--launcher"
+#define LAUNCHER_PROGRAM "ktriggerd-launch"
 #define RUN_LOCKS "locks"
 #define RUN_REPORTS "reports"
 
@@ -89,7 +89,5 @@ struct report {
 struct sockaddr_un report_address(int folder);
 const char *report_name(char name[REPORT_NAME_SIZE], int64_t run);
 struct flock run_lock(int64_t run);
-
-int launcher_main(void);
 
 #endif /* KTRIGGERD_LAUNCH_H */

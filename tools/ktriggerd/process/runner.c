@@ -281,14 +281,12 @@ struct attempt *runner_launch(struct runner *runner,
 	return attempt_new(runner, launch->terms.run, data);
 }
 
-static int spawn_launcher(pid_t *pid, int launches, int gate)
+static void spawn_launcher(pid_t *pid, int launches, int gate)
 {
-	static const char *const argv[] = { "ktriggerd", LAUNCHER_OPTION,
-					    NULL };
+	char *argv[2] = { path_beside_self(LAUNCHER_PROGRAM) };
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
 	sigset_t all;
-	int err;
 
 	posix_spawn_file_actions_init(&files);
 	posix_spawn_file_actions_adddup2(&files, launches, STDIN_FILENO);
@@ -302,11 +300,13 @@ static int spawn_launcher(pid_t *pid, int launches, int gate)
 	posix_spawnattr_setsigdefault(&attributes, &all);
 	posix_spawnattr_setflags(&attributes,
 				 POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-	err = posix_spawn(pid, "/proc/self/exe", &files, &attributes,
-			  (char **)argv, environ);
+	errno = posix_spawn(pid, argv[0], &files, &attributes, argv, environ);
+	if (errno)
+		die("cannot start %s, which belongs beside ktriggerd: %m",
+		    argv[0]);
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&files);
-	return err;
+	free(argv[0]);
 }
 
 static int on_launcher(sd_event_source *source, int fd, uint32_t events,
@@ -324,9 +324,7 @@ static void start_launcher(struct runner *runner)
 		log_info("waiting for the last launcher to finish");
 		flock(gate, LOCK_EX);
 	}
-	errno = spawn_launcher(&runner->launcher, ends[1], gate);
-	if (errno)
-		die("cannot start the launcher from /proc/self/exe: %m");
+	spawn_launcher(&runner->launcher, ends[1], gate);
 	prlimit(runner->launcher, RLIMIT_NOFILE, &runner->descriptors, NULL);
 	close(gate);
 	close(ends[1]);

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-#include "identity.h"
-#include "launch.h"
+#include "../ktriggerd/process/identity.h"
+#include "../ktriggerd/process/launch.h"
 
 struct run_folder {
 	int fd;

@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../base.h"
-#include "../log.h"
+#include "../ktriggerd/base.h"
+#include "../ktriggerd/log.h"
 #include "fail.h"
 #include "keeper.h"
 

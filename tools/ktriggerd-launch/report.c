@@ -5,8 +5,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "../base.h"
-#include "../log.h"
+#include "../ktriggerd/base.h"
+#include "../ktriggerd/log.h"
 #include "keeper.h"
 
 bool report_send(const struct run_folder *folder, const struct report *report)

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../base.h"
+#include "../ktriggerd/base.h"
 #include "keeper.h"
 
 /* KILL is repeated, since a process may fork just as the others are listed. */

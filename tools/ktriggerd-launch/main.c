@@ -1,39 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The launcher: a small process that forks a keeper for each launch. */
 #include <errno.h>
-#include <inttypes.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../base.h"
-#include "../log.h"
+#include "../ktriggerd/base.h"
+#include "../ktriggerd/log.h"
 #include "keeper.h"
-
-struct sockaddr_un report_address(int folder)
-{
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-
-	snprintf(address.sun_path, sizeof(address.sun_path),
-		 "/proc/self/fd/%d/" RUN_REPORTS, folder);
-	return address;
-}
-
-const char *report_name(char name[REPORT_NAME_SIZE], int64_t run)
-{
-	snprintf(name, REPORT_NAME_SIZE, "%" PRId64, run);
-	return name;
-}
-
-struct flock run_lock(int64_t run)
-{
-	return (struct flock){ .l_type = F_WRLCK, .l_start = run, .l_len = 1 };
-}
 
 static bool receive(void *bytes, size_t size)
 {
@@ -102,7 +79,7 @@ static void fork_keeper(const struct run_folder *folder,
 	}
 }
 
-int launcher_main(void)
+int main(void)
 {
 	struct launch_header header;
 	struct run_folder folder;
@@ -112,7 +89,7 @@ int launcher_main(void)
 	folder.fd = openat(GATE_FD, ".", O_DIRECTORY | O_CLOEXEC);
 	folder.locks = openat(GATE_FD, RUN_LOCKS, O_RDWR | O_CLOEXEC);
 	if (folder.fd < 0 || folder.locks < 0)
-		die(LAUNCHER_OPTION " is for ktriggerd's own use");
+		die(LAUNCHER_PROGRAM " is for ktriggerd's own use");
 
 	/* Only the end of its input ends the launcher: no launch is dropped. */
 	sigfillset(&all);

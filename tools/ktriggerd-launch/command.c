@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../base.h"
+#include "../ktriggerd/base.h"
 #include "keeper.h"
 
 /* What a shell exits with when it cannot run, or cannot find, a command. */

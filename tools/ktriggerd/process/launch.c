@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The names and locks by which the daemon and its keepers find each other. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/socket.h>
+
+#include "launch.h"
+
+struct sockaddr_un report_address(int folder)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	snprintf(address.sun_path, sizeof(address.sun_path),
+		 "/proc/self/fd/%d/" RUN_REPORTS, folder);
+	return address;
+}
+
+const char *report_name(char name[REPORT_NAME_SIZE], int64_t run)
+{
+	snprintf(name, REPORT_NAME_SIZE, "%" PRId64, run);
+	return name;
+}
+
+struct flock run_lock(int64_t run)
+{
+	return (struct flock){ .l_type = F_WRLCK, .l_start = run, .l_len = 1 };
+}
