@@ -8,6 +8,8 @@ $(call guest-test,background.c inspection.c limits.c named.c page_faults.c \
 	permissions.c races.c readiness.c signalling.c suspend.c \
 	time_namespaces.c unloading.c,plain,helper.c)
 $(call guest-test,io_uring.c,plain,helper.c,liburing)
+$(call guest-test,defaults.sh)
+$(call needs,docs/guarantees.md)
 
 $(foreach t,extremes greed,$(call binary,selftests/device/$t,$t.c helper.c))
 $(call host-test,extremes.sh greed.sh)

@@ -58,17 +58,20 @@ static bool sleep_among_others(__u64 lead)
 	REQUIRE(!call(paused, KTRIGGER_IOC_PAUSE, NULL));
 	ADD(paused, .deadline = due - 2);
 	ADD(boottime, .deadline = due - 1);
-	ADD(waking, .cookie = 7, .deadline = PAST);
+	ADD(waking, .cookie = 7, .deadline = PAST, .period = MS, .count = 2);
 	fill(waking, 20000, due, 1009, NULL);
 
 	slept = slept_until(due, due, lead);
 	if (slept) {
-		REQUIRE(time_asleep() > asleep + SECOND / 2);
 		REQUIRE(take(boottime).due == due - 1);
 		REQUIRE(now(CLOCK_BOOTTIME) >= due - 1);
 		REQUIRE(take(waking).cookie == 7);
 		take_in_order(waking, 0, 20000);
 		REQUIRE(info_of(monotonic, id).due == unmoved);
+	}
+	/* The arm64 guest can only idle, which stops no clock. */
+	if (slept && strstr(read_text("/sys/power/mem_sleep"), "[deep]")) {
+		REQUIRE(time_asleep() > asleep + SECOND / 2);
 		REQUIRE(status_of(monotonic).now <
 			now(CLOCK_BOOTTIME) - SECOND / 2);
 	}
@@ -122,6 +125,18 @@ static bool sleep_on_a_signal(__u64 lead)
 TEST_F(device, wakes_to_signal)
 {
 	with_growing_lead(sleep_on_a_signal);
+}
+
+TEST_F(device, stays_up_for_a_firing_that_is_near)
+{
+	int fd = CREATE(.clock = CLOCK_BOOTTIME,
+			.flags = KTRIGGER_SCHEDULE_WAKE);
+	__u64 asleep = time_asleep();
+
+	/* However long the way down takes, a period is less than 1 s ahead. */
+	ADD(fd, .period = SECOND);
+	EXPECT_EQ(-EBUSY, write_text("/sys/power/state", "mem"));
+	EXPECT_GT(asleep + SECOND / 2, time_asleep());
 }
 
 TEST_HARNESS_MAIN
