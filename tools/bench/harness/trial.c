@@ -13,6 +13,8 @@
 #include "delivery.h"
 #include "support.h"
 
+bool subject_forgets_ids;
+
 static const struct subject *open_subject;
 
 static void close_instance(int status, void *self)

@@ -20,4 +20,10 @@ extern struct ktrigger_firing batch_firings[BATCH];
 /* Deliver the first @count of batch_firings. */
 void batch_deliver(size_t count);
 
+/* Where a batch's ids go: among those kept, unless the workload has no use. */
+static inline uint64_t *batch_ids(uint64_t *ids, uint32_t first)
+{
+	return subject_forgets_ids ? ids : ids + first;
+}
+
 #endif /* BENCH_BATCH_H */

@@ -126,8 +126,8 @@ static void add(void *self, uint32_t first, const uint64_t *deadlines,
 	struct device *device = self;
 
 	submit(device, KTRIGGER_IOC_ADD,
-	       batch_adds(first, deadlines, count, period), device->ids + first,
-	       count);
+	       batch_adds(first, deadlines, count, period),
+	       batch_ids(device->ids, first), count);
 }
 
 static void move(void *self, const uint32_t *timers, const uint64_t *deadlines,

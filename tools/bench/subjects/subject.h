@@ -50,6 +50,9 @@ struct subject {
 	void (*close)(void *self);
 };
 
+/* No timer will be moved or cancelled, so a subject need not keep their ids. */
+extern bool subject_forgets_ids;
+
 /* The linker gathers what SUBJECT() declares. */
 extern const struct subject *const __start_subjects[];
 extern const struct subject *const __stop_subjects[];

@@ -38,8 +38,8 @@ static void add(void *self, uint32_t first, const uint64_t *deadlines,
 	struct ktrigger_add *adds = batch_adds(first, deadlines, count, period);
 	struct thin *thin = self;
 
-	must_code(ktrigger_add(thin->handle, adds, count, thin->ids + first,
-			       NULL),
+	must_code(ktrigger_add(thin->handle, adds, count,
+			       batch_ids(thin->ids, first), NULL),
 		  "ktrigger_add");
 }
 

@@ -68,19 +68,32 @@ static void *watch_memory(void *data)
 	return NULL;
 }
 
+/**
+ * struct holding - how timers are held while their memory is measured
+ * @row: the workload's name
+ * @period: theirs, or zero
+ * @ids: the caller keeps their ids, where that is a choice
+ */
+struct holding {
+	const char *row;
+	uint64_t period;
+	bool ids;
+};
+
 static void measure_memory(const struct trial *trial, void *result)
 {
-	const uint64_t *period = trial->variant;
+	const struct holding *holding = trial->variant;
 	struct burst burst = burst_plan(trial, burst_lead(trial));
 	struct observer observer = { .trial = trial,
 				     .from = burst_approach(trial, &burst) };
 	int64_t before, least;
 	void *self;
 
+	subject_forgets_ids = !holding->ids;
 	observer_start(&observer, watch_memory);
 	before = meter_free_memory();
 	self = trial_open(trial, trial->n);
-	trial_add(trial, self, 0, burst.due, trial->n, period ? *period : 0);
+	trial_add(trial, self, 0, burst.due, trial->n, holding->period);
 	least = meter_free_memory();
 	trial_await(trial, self, burst.opens);
 	observer_finish(&observer);
@@ -90,11 +103,11 @@ static void measure_memory(const struct trial *trial, void *result)
 
 static void run_memory(const struct trial *trial)
 {
+	const struct holding *holding = trial->variant;
 	double bytes = 0;
 
 	trial_run(trial, measure_memory, &bytes, sizeof(bytes));
-	row(trial->variant ? "memory-periodic" : "memory", trial->n, "bytes",
-	    bytes / trial->n);
+	row(holding->row, trial->n, "bytes", bytes / trial->n);
 }
 
 static void measure_empty(const struct trial *trial, void *result)
@@ -158,10 +171,14 @@ static void run_harm(const struct trial *trial)
 	row("harm", trial->n, "ns", worst);
 }
 
-static const uint64_t long_period = HOUR;
+static const struct holding once = { .row = "memory" };
+static const struct holding with_ids = { .row = "memory-ids", .ids = true };
+static const struct holding hourly = { .row = "memory-periodic",
+				       .period = HOUR };
 
-WORKLOAD(memory, .name = "memory", .run = run_memory);
+WORKLOAD(memory, .name = "memory", .run = run_memory, .variant = &once);
+WORKLOAD(ids, .name = "memory-ids", .run = run_memory, .variant = &with_ids);
 WORKLOAD(periodic, .name = "memory-periodic", .needs = SUBJECT_PERIODIC,
-	 .run = run_memory, .variant = &long_period);
+	 .run = run_memory, .variant = &hourly);
 WORKLOAD(empty, .name = "memory-empty", .run = run_empty);
 WORKLOAD(harm, .name = "harm", .run = run_harm);

@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* 100,000 firings a second at random times, among as many far timers. */
+/* Firings at random times and an even rate, among as many far timers. */
 #include "workload.h"
 
-#define MEAN_GAP (10 * MICROSECOND)
+/**
+ * struct pace - a rate of firings
+ * @gap: the mean time between two
+ * @rows: the names of the median, the 99th percentile, the worst and the cost
+ */
+struct pace {
+	uint64_t gap;
+	const char *rows[4];
+};
 
 struct steady_result {
 	size_t stride;
@@ -27,12 +35,13 @@ static void rank_lateness(const uint64_t *due, size_t n,
 
 static void measure(const struct trial *trial, void *data)
 {
+	const struct pace *pace = trial->variant;
 	size_t n = trial->n;
 	void *self = trial_open(trial, 2 * n);
 	uint32_t *far_timers = sequence(n, n);
 	uint64_t *far = far_deadlines(n);
 	uint64_t opens = now() + burst_lead(trial);
-	uint64_t *due = random_deadlines(n, opens, n * MEAN_GAP);
+	uint64_t *due = random_deadlines(n, opens, n * pace->gap);
 	struct steady_result *result = data;
 	int64_t correction;
 	uint64_t start;
@@ -58,15 +67,27 @@ static void measure(const struct trial *trial, void *data)
 /* Twice over, so that reading the clock at each firing is not in the cost. */
 static void run(const struct trial *trial)
 {
+	const struct pace *pace = trial->variant;
 	struct steady_result exact = { .stride = 1 };
 	struct steady_result sparse = { .stride = SPARSE };
 
 	trial_run(trial, measure, &exact, sizeof(exact));
 	trial_run(trial, measure, &sparse, sizeof(sparse));
-	row("steady-p50", trial->n, "ns", exact.median);
-	row("steady-p99", trial->n, "ns", exact.p99);
-	row("steady-max", trial->n, "ns", exact.worst);
-	row("steady-cpu", trial->n, meter_unit(trial), sparse.cpu / trial->n);
+	row(pace->rows[0], trial->n, "ns", exact.median);
+	row(pace->rows[1], trial->n, "ns", exact.p99);
+	row(pace->rows[2], trial->n, "ns", exact.worst);
+	row(pace->rows[3], trial->n, meter_unit(trial), sparse.cpu / trial->n);
 }
 
-WORKLOAD(steady, .name = "steady", .run = run);
+static const struct pace fast = {
+	10 * MICROSECOND,
+	{ "steady-p50", "steady-p99", "steady-max", "steady-cpu" },
+};
+
+static const struct pace slow = {
+	MILLISECOND,
+	{ "calm-p50", "calm-p99", "calm-max", "calm-cpu" },
+};
+
+WORKLOAD(steady, .name = "steady", .run = run, .variant = &fast);
+WORKLOAD(calm, .name = "calm", .run = run, .variant = &slow);
