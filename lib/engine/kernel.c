@@ -81,13 +81,13 @@ int kt_open_device(struct ktrigger_error *error)
 	case ENXIO:
 		return kt_fail(
 			error, -ENXIO,
-			"%s is missing: load the module with 'sudo ktrigctl load'",
+			"%s is missing: load the module with 'sudo ktrigctl load', and pass the device in if this is a container",
 			KTRIGGER_DEVICE);
 	case EACCES:
 	case EPERM:
 		return kt_fail(
 			error, -EACCES,
-			"permission to open %s is denied: run as root, or join the group that owns it (usually ktrigger) and log in again",
+			"permission to open %s is denied: run as root, or join the group ktrigger and log in again (the udev rule from 'make install' gives that group the device)",
 			KTRIGGER_DEVICE);
 	default:
 		return kt_fail(error, -errno, "cannot open %s: %m",
