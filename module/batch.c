@@ -91,9 +91,12 @@ static __always_inline u32 fetch_items(struct kt_batch *batch,
 	s64 offset = batch->file->offset;
 	unsigned long missing;
 
+	/* A constant size spares a lone element hardened usercopy's checks. */
 	pagefault_disable();
-	missing = copy_from_user(scratch, batch->items,
-				 count * item_size(edit));
+	missing = count == 1 ? copy_from_user(scratch, batch->items,
+					      item_size(edit)) :
+			       copy_from_user(scratch, batch->items,
+					      count * item_size(edit));
 	pagefault_enable();
 	count = whole_items(count, item_size(edit), missing);
 
@@ -141,17 +144,20 @@ static __always_inline u32 apply(struct kt_schedule *schedule,
 }
 
 /* Tell the caller the new ids or, failing that, take the triggers back. */
-static bool hand_over_ids(struct kt_batch *batch, u32 count, s32 *errors)
+static bool hand_over_ids(struct kt_batch *batch, u32 count)
 {
 	struct kt_schedule *schedule = batch->file->schedule;
 	union kt_scratch *scratch = &schedule->scratch;
 	unsigned long missing;
 
 	pagefault_disable();
-	missing = copy_to_user(batch->ids, scratch->ids, count * sizeof(u64));
+	missing = count == 1 ? put_user(scratch->ids[0], batch->ids) :
+			       copy_to_user(batch->ids, scratch->ids,
+					    count * sizeof(u64));
 	pagefault_enable();
 	if (missing) {
-		cancel_ids(schedule, scratch->ids, count, errors);
+		cancel_ids(schedule, scratch->ids, count, schedule->errors);
+		memset(schedule->errors, 0, sizeof(schedule->errors));
 		return false;
 	}
 
@@ -162,23 +168,35 @@ static bool hand_over_ids(struct kt_batch *batch, u32 count, s32 *errors)
 	return true;
 }
 
-static void report_errors(struct kt_batch *batch, const s32 *errors, u32 count)
+/* Not inlined, or every chunk would pay for zeroing this stack frame. */
+static noinline int unlock_and_report(struct kt_batch *batch, int count)
 {
-	for (u32 i = 0; !batch->first_error && i < count; i++)
-		batch->first_error = errors[i];
-	/* It was writable just now; a caller that unmaps it goes without. */
-	if (batch->errors &&
-	    copy_to_user(batch->errors, errors, count * sizeof(s32)))
-		batch->errors = NULL;
+	struct kt_schedule *schedule = batch->file->schedule;
+	s16 errors[ARRAY_SIZE(schedule->errors)];
+
+	for (int i = 0; i < count; i++)
+		errors[i] = schedule->errors[i];
+	memset32(schedule->errors, 0, count);
+	kt_unlock(schedule);
+
+	for (int i = 0; i < count; i++) {
+		if (!errors[i])
+			continue;
+		batch->first_error = batch->first_error ?: errors[i];
+		/* It was writable just now; who unmaps it goes without. */
+		if (batch->errors && put_user(errors[i], &batch->errors[i]))
+			batch->errors = NULL;
+	}
+	return count;
 }
 
 /* Returns how many elements it took, which is none if it should run again. */
 static __always_inline int edit_chunk(struct kt_batch *batch, enum kt_edit edit)
 {
 	struct kt_schedule *schedule = batch->file->schedule;
-	int count = clear_results(batch, edit, kt_min(batch->left, KT_CHUNK));
-	s32 errors[KT_CHUNK] = {};
-	u32 failed = 0, fetched;
+	u32 most = edit == KT_CANCEL ? KT_CANCEL_CHUNK : KT_CHUNK;
+	int count = clear_results(batch, edit, min(batch->left, most));
+	u32 failed;
 	u64 now;
 
 	if (!count)
@@ -190,33 +208,32 @@ static __always_inline int edit_chunk(struct kt_batch *batch, enum kt_edit edit)
 		int admitted = batch->refusal ?:
 				       kt_schedule_admit(schedule, count);
 
-		if (unlikely(admitted < 0)) {
+		if (unlikely(admitted == -ENODEV)) {
 			kt_unlock(schedule);
-			if (admitted == -ENODEV)
-				return admitted;
+			return admitted;
+		}
+		if (unlikely(admitted < 0)) {
 			batch->refusal = admitted;
-			memset32(errors, admitted, count);
-			report_errors(batch, errors, count);
-			return count;
+			memset32(schedule->errors, admitted, count);
+			return unlock_and_report(batch, count);
 		}
 		count = admitted;
 	}
 
-	fetched = fetch_items(batch, edit, count);
+	count = fetch_items(batch, edit, count);
 	now = kt_now(schedule);
-	failed = apply(schedule, edit, now, fetched, errors);
-	if (edit == KT_ADD && !hand_over_ids(batch, fetched, errors))
-		fetched = 0;
-	kt_schedule_update(schedule, now, fetched);
+	failed = apply(schedule, edit, now, count, schedule->errors);
+	if (edit == KT_ADD && !hand_over_ids(batch, count))
+		count = 0;
+	kt_schedule_update(schedule, now, count);
+	if (unlikely(failed && count))
+		return unlock_and_report(batch, count);
 	kt_unlock(schedule);
 
-	if (unlikely(!fetched))
-		return fault_in_readable(batch->items, item_size(edit)) ?
-			       -EFAULT :
-			       0;
-	if (unlikely(failed))
-		report_errors(batch, errors, fetched);
-	return fetched;
+	if (unlikely(!count) &&
+	    fault_in_readable(batch->items, item_size(edit)))
+		return -EFAULT;
+	return count;
 }
 
 static __always_inline long edit_batch(struct kt_file *file, enum kt_edit edit,

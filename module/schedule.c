@@ -11,6 +11,8 @@
 /* At a cgroup's limit, fail the add and kill nobody. */
 #define KT_GFP (GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
+#define FREE_RUN 32
+
 #define CONFIG_FLAGS                                         \
 	(KTRIGGER_SCHEDULE_SIGNAL | KTRIGGER_SCHEDULE_WAKE | \
 	 KTRIGGER_SCHEDULE_GROUP)
@@ -35,10 +37,22 @@ static void *allocate_memory(struct kt_memory memory)
 	return kvzalloc(memory.size, KT_GFP);
 }
 
+/*
+ * After a long run of frees, the page allocator drains its lists thousands of
+ * pages at a time, with interrupts off for half a millisecond. An allocation
+ * now and then ends the run, and keeps those batches small.
+ */
+static void free_page_gently(unsigned long page)
+{
+	free_page(page);
+	if (!(page / PAGE_SIZE % FREE_RUN))
+		free_page(__get_free_page(GFP_NOWAIT | __GFP_NOWARN));
+}
+
 static void release_memory(struct kt_core *core, struct kt_memory memory)
 {
 	if (is_whole_page(memory))
-		free_page((unsigned long)memory.base);
+		free_page_gently((unsigned long)memory.base);
 	else
 		kvfree(memory.base);
 	kt_uncharge(schedule_of(core)->account, KT_MEMORY, memory.size);

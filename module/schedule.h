@@ -27,7 +27,7 @@ union kt_scratch {
 		union {
 			struct ktrigger_add adds[KT_CHUNK];
 			struct ktrigger_move moves[KT_CHUNK];
-			u64 cancels[KT_CHUNK];
+			u64 cancels[KT_CANCEL_CHUNK];
 		};
 		u64 ids[KT_CHUNK];
 	};
@@ -71,6 +71,8 @@ struct kt_schedule {
 	struct notifier_block suspend_notifier;
 	struct kt_core core;
 	union kt_scratch scratch;
+	/* A chunk's results. Few fail, so it is kept zeroed between chunks. */
+	s32 errors[KT_CANCEL_CHUNK];
 };
 
 static inline bool kt_is_named(const struct kt_schedule *schedule)

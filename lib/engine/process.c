@@ -79,27 +79,33 @@ static void set_timer(struct kt_process *process, u64 at)
 	timerfd_settime(process->handle.fd, TFD_TIMER_ABSTIME, &timer, NULL);
 }
 
-/* Returns when the descriptor should next be readable: zero for now. */
-static u64 next_wake(struct kt_process *process, u64 now, u32 handled)
+/* When the descriptor should next be readable for each reason: zero for now. */
+static struct kt_plan next_wakes(struct kt_process *process, u64 now,
+				 u32 handled)
 {
 	struct kt_plan plan = kt_core_plan(&process->core, now, handled,
 					   process->paused);
 
 	if (plan.fire_at <= now)
-		return 0;
-	if (process->paused)
-		return KT_NEVER;
-	if (plan.fire_at != KT_NEVER)
+		plan.fire_at = 0;
+	else if (plan.fire_at != KT_NEVER)
 		plan.fire_at += process->config.slack;
-	return kt_min(plan.fire_at, plan.split_at);
+	if (process->paused)
+		plan.split_at = KT_NEVER;
+	return plan;
 }
 
 static void update(struct kt_process *process, u64 now, u32 handled)
 {
-	u64 at = next_wake(process, now, handled);
+	struct kt_plan plan = next_wakes(process, now, handled);
 
-	if (at != process->timer_at)
-		set_timer(process, at);
+	/* Each edit puts a split off; an early wake is cheaper than following. */
+	if (plan.split_at < plan.fire_at) {
+		if (plan.split_at < process->timer_at)
+			set_timer(process, plan.split_at);
+	} else if (plan.fire_at != process->timer_at) {
+		set_timer(process, plan.fire_at);
+	}
 }
 
 static void release_memory(struct kt_core *core, struct kt_memory memory)
@@ -187,6 +193,7 @@ static ssize_t process_read(struct ktrigger *handle,
 {
 	struct kt_process *process = process_of(handle);
 	int error = capacity ? lock(process) : -EINVAL;
+	struct kt_plan plan;
 	size_t done = 0;
 	u64 now;
 
@@ -202,7 +209,8 @@ static ssize_t process_read(struct ktrigger *handle,
 	     step++)
 		now = ktrigger_now(handle);
 	/* Even unchanged: that clears a stale expiry, or gives a new edge. */
-	set_timer(process, next_wake(process, now, kt_min(done, KT_CHUNK)));
+	plan = next_wakes(process, now, kt_min(done, KT_CHUNK));
+	set_timer(process, kt_min(plan.fire_at, plan.split_at));
 	unlock(process);
 	return done ? (ssize_t)done : -EAGAIN;
 }

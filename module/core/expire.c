@@ -34,12 +34,12 @@ static struct ktrigger_firing *take_run(struct kt_link *head,
 	while (link != head && link->time <= now) {
 		const struct kt_trigger *trigger = kt_trigger_of(link);
 
-		*firing = (struct ktrigger_firing){
-			.id = trigger->id,
-			.cookie = trigger->cookie,
-			.due = link->time,
-			.flags = KTRIGGER_FIRING_LAST,
-		};
+		firing->id = trigger->id;
+		firing->cookie = trigger->cookie;
+		firing->due = link->time;
+		firing->missed = 0;
+		firing->flags = KTRIGGER_FIRING_LAST;
+		firing->reserved = 0;
 		if (unlikely(trigger->period))
 			describe_period(trigger, now, firing);
 		link = link->next;
@@ -79,10 +79,11 @@ u32 kt_core_take(struct kt_core *core, u64 now, struct ktrigger_firing *firings,
 /* It was ahead of its equals, so it goes back to the start of its bucket. */
 static void put_back(struct kt_core *core, struct kt_link *link)
 {
+	struct kt_node *last = &core->root;
 	struct kt_bucket *bucket;
 
 	kt_unlink(link);
-	bucket = kt_arm(core, kt_trigger_of(link), link->time);
+	bucket = kt_arm(core, &last, kt_trigger_of(link), link->time);
 	kt_unlink(link);
 	kt_link_between(link, &bucket->head, bucket->head.next);
 }
@@ -104,7 +105,8 @@ static void count_lateness(struct kt_core *core, u64 now, u32 count)
 }
 
 /* Settle a trigger that is periodic or kept. Returns whether it lives on. */
-static bool settle_lasting(struct kt_core *core, struct kt_trigger *trigger,
+static bool settle_lasting(struct kt_core *core, struct kt_node **last,
+			   struct kt_trigger *trigger,
 			   const struct ktrigger_firing *firing)
 {
 	u64 periods = firing->missed + 1;
@@ -112,13 +114,13 @@ static bool settle_lasting(struct kt_core *core, struct kt_trigger *trigger,
 	core->missed += firing->missed;
 	if (firing->flags & KTRIGGER_FIRING_LAST) {
 		trigger->period = 0;
-		trigger->count = 0;
 		kt_link_init(&trigger->link);
 		return trigger->keep;
 	}
 	if (trigger->count)
 		trigger->count -= periods;
-	kt_arm(core, trigger, trigger->link.time + periods * trigger->period);
+	kt_arm(core, last, trigger,
+	       trigger->link.time + periods * trigger->period);
 	return true;
 }
 
@@ -128,6 +130,7 @@ void kt_core_settle(struct kt_core *core, u64 now,
 {
 	const struct ktrigger_firing *firing, *end = firings + delivered;
 	struct kt_store *store = &core->store;
+	struct kt_node *last = &core->root;
 	struct kt_link *link;
 	u32 ended = delivered;
 
@@ -143,8 +146,8 @@ void kt_core_settle(struct kt_core *core, u64 now,
 		struct kt_trigger *trigger = kt_trigger_of(link);
 
 		link = link->next;
-		if (unlikely(trigger->period | trigger->keep) &&
-		    settle_lasting(core, trigger, firing))
+		if (unlikely(trigger->period || trigger->keep) &&
+		    settle_lasting(core, &last, trigger, firing))
 			ended--;
 		else
 			kt_store_free(store, trigger);

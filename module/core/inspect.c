@@ -15,16 +15,18 @@ static void describe(const struct kt_trigger *trigger,
 		.cookie = trigger->cookie,
 		.due = idle ? 0 : trigger->link.time,
 		.period = trigger->period,
-		.count = trigger->count,
-		.flags = trigger->keep | (idle ? KTRIGGER_IDLE : 0),
+		.count = trigger->period ? trigger->count : 0,
+		.flags = (trigger->keep ? KTRIGGER_KEEP : 0) |
+			 (idle ? KTRIGGER_IDLE : 0),
 	};
 }
 
 int kt_core_get(const struct kt_core *core, u64 id, struct ktrigger_info *info)
 {
-	const struct kt_trigger *trigger = kt_store_slot(&core->store, id);
+	const struct kt_trigger *trigger = kt_store_slot(core->store.directory,
+							 id);
 
-	if (!kt_slot_holds(trigger, id))
+	if (trigger->id != id)
 		return -ENOENT;
 	describe(trigger, info);
 	return 0;
@@ -35,14 +37,18 @@ static const struct kt_trigger *walk(const struct kt_store *store, u32 *cursor)
 {
 	for (int tries = 0; tries < WALK_MAX; tries++) {
 		u32 index = *cursor, number = index / KT_BLOCK_SLOTS;
-		const struct kt_trigger *slot = kt_store_slot(store, index);
+		const struct kt_trigger *slot;
 
 		if (number >= store->numbered) {
 			*cursor = KT_WALK_END;
 			break;
 		}
-		*cursor = slot ? index + 1 : (number + 1) * KT_BLOCK_SLOTS;
-		if (slot && (slot->id & KT_INDEX_MASK) == index)
+		if (!store->directory.blocks[number]) {
+			*cursor = (number + 1) * KT_BLOCK_SLOTS;
+			continue;
+		}
+		slot = kt_store_slot(store->directory, (*cursor)++);
+		if ((slot->id & KT_INDEX_MASK) == index)
 			return slot;
 	}
 	return NULL;
@@ -68,19 +74,14 @@ static void count_trigger(const struct kt_core *core,
 			  struct ktrigger_buckets *buckets)
 {
 	const struct kt_bucket *bucket;
-	const struct kt_node *node;
+	struct kt_node *node;
 
 	if (kt_link_alone(&trigger->link)) {
 		buckets->idle++;
 		return;
 	}
 	node = kt_finger(core, trigger->link.time);
-	for (;;) {
-		bucket = &node->buckets[kt_digit(node, trigger->link.time)];
-		if (bucket->state != KT_SPLIT)
-			break;
-		node = node->children[bucket - node->buckets];
-	}
+	bucket = kt_descend(&node, trigger->link.time);
 	if (bucket->state == KT_SORTED)
 		buckets->sorted++;
 	else

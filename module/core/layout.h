@@ -34,6 +34,8 @@
 
 /* The most triggers that an owner may edit or take in one call. */
 #define KT_CHUNK 128
+/* Cancels are small and cheap, so more may come at once. */
+#define KT_CANCEL_CHUNK 256
 
 #define KT_PAGE_SIZE 4096
 #define KT_BLOCK_SLOTS 72
@@ -58,18 +60,18 @@ struct kt_link {
  * @id: in a free slot the complement of an id, which no id of it can equal
  * @cookie: the user's
  * @period: zero to fire once
- * @count: periods left, or zero for no end
- * @keep: KTRIGGER_KEEP or zero
- * @offset: where it lies in its block
+ * @keep: it stays, idle, after its last firing
+ * @count: with a period, how many are left, or zero for no end
+ * @to_block: how far away its block starts
  */
 struct kt_trigger {
 	struct kt_link link;
 	u64 id;
 	u64 cookie;
-	u64 period;
+	u64 period : 63;
+	u64 keep : 1;
 	u32 count;
-	u16 keep;
-	u16 offset;
+	s32 to_block;
 };
 
 /**
@@ -131,6 +133,7 @@ struct kt_bucket {
  * struct kt_node - a page of buckets
  * @buckets: in the order of time
  * @children: the nodes that they are being, or have been, split into
+ * @through: the same for those that are KT_SPLIT, and NULL for all others
  * @start: where the first begins
  * @occupied: a bit for each that is not KT_EMPTY
  * @split: a bit for each that has a child
@@ -142,6 +145,7 @@ struct kt_bucket {
 struct kt_node {
 	struct kt_bucket buckets[KT_FANOUT];
 	struct kt_node *children[KT_FANOUT];
+	struct kt_node *through[KT_FANOUT];
 	u64 start;
 	u64 occupied;
 	u64 split;
@@ -162,10 +166,18 @@ union kt_page {
 _Static_assert(sizeof(union kt_page) == KT_PAGE_SIZE, "a page overflows");
 
 /**
+ * struct kt_directory - blocks by number
+ * @blocks: NULL where there is none. Number zero is never used, so no id is zero.
+ * @mask: its length, a power of two, less one
+ */
+struct kt_directory {
+	struct kt_block **blocks;
+	u32 mask;
+};
+
+/**
  * struct kt_store - the pages, and the triggers in them by id
- * @directory: blocks by number, NULL where there is none. Number zero is never
- *	used, so no id is zero.
- * @mask: the directory's length, a power of two, less one
+ * @directory: the blocks
  * @numbered: block numbers from here up were never used
  * @vacant: a stack of numbers that were given up; it lies after @directory
  * @vacancies: its height
@@ -180,8 +192,7 @@ _Static_assert(sizeof(union kt_page) == KT_PAGE_SIZE, "a page overflows");
  * @no_block: the directory of a store that has none
  */
 struct kt_store {
-	struct kt_block **directory;
-	u32 mask;
+	struct kt_directory directory;
 	u32 numbered;
 	u32 *vacant;
 	u32 vacancies;
@@ -232,7 +243,7 @@ struct kt_core {
 	u64 lateness[KTRIGGER_LATENESS_BINS];
 	union {
 		struct kt_link *bins[KT_SORT_BINS];
-		struct kt_trigger *slots[KT_CHUNK];
+		struct kt_trigger *slots[KT_CANCEL_CHUNK];
 	};
 	struct kt_node root;
 };

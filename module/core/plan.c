@@ -13,15 +13,21 @@
 #define SURVEY_MAX 256
 #define SURVEY_COST 16
 
-/* The budget of a caller's share: enough to keep up at one call per GAP_NS. */
-#define SHARE 64
+/* The budget of a caller's share: enough where calls leave a worker no gap. */
+#define SHARE 32
 #define SHARE_PER_TRIGGER 4
 
-/* The budget of a worker's step: a few microseconds. */
-#define STEP 768
+/* The budget for getting the first bucket ready, besides that share. */
+#define FRONT 64
+
+/* The most that a worker does in a step, and the time that a unit may take. */
+#define STEP 512
+#define NS_PER_UNIT 128
 
 /* A worker keeps this far clear of a firing, so as not to delay its reader. */
 #define GAP_NS 40000
+/* It starts this long after a call, whose caller it might otherwise preempt. */
+#define RETURN_NS 20000
 /* A firing that lies unread this long has no reader to delay. */
 #define UNREAD_NS 10000000
 
@@ -120,7 +126,8 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 			    bool paused)
 {
 	int share = SHARE + SHARE_PER_TRIGGER * (int)handled;
-	struct kt_plan plan = { .fire_at = next_firing(core, now, share) };
+	struct kt_plan plan = { .fire_at = next_firing(core, now,
+						       FRONT + share) };
 
 	if (!core->store.live)
 		return (struct kt_plan){ KT_NEVER, KT_NEVER };
@@ -128,12 +135,14 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 	/* A reader that is behind splits on demand, while the cache is warm. */
 	if (has_target(core, now) && handled && plan.fire_at > now) {
 		split_ahead(core, now, share);
-		plan.fire_at = next_firing(core, now, SHARE);
+		plan.fire_at = next_firing(core, now, FRONT);
 	}
 	if (paused)
 		plan.fire_at = KT_NEVER;
 
 	plan.split_at = core->target ? now : core->split_at;
+	if (handled)
+		plan.split_at = kt_max(plan.split_at, now + RETURN_NS);
 	if (plan.split_at != KT_NEVER &&
 	    plan.fire_at < kt_max(plan.split_at, now) + GAP_NS) {
 		u64 busy = plan.fire_at;
@@ -147,8 +156,11 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 
 bool kt_core_idle(struct kt_core *core, u64 now, bool paused)
 {
-	if (kt_core_plan(core, now, 0, paused).split_at > now)
+	struct kt_plan plan = kt_core_plan(core, now, 0, paused);
+	u64 gap = plan.fire_at > now ? plan.fire_at - now : KT_NEVER;
+
+	if (plan.split_at > now)
 		return false;
-	split_ahead(core, now, STEP);
+	split_ahead(core, now, (int)kt_min(STEP, SHARE + gap / NS_PER_UNIT));
 	return true;
 }

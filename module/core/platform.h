@@ -39,6 +39,8 @@ typedef __u64 u64;
 	((type *)((char *)(pointer) - (offsetof(type, member))))
 #define BIT_ULL(bit) (1ULL << (bit))
 #define READ_ONCE(object) (*(const volatile __typeof__(object) *)&(object))
+#define OPTIMIZER_HIDE_VAR(variable) __asm__("" : "+r"(variable))
+#define barrier() __asm__ __volatile__("" : : : "memory")
 #define noinline __attribute__((__noinline__))
 #define prefetchw(address) __builtin_prefetch(address, 1)
 #define div64_u64(dividend, divisor) ((dividend) / (divisor))

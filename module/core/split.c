@@ -113,6 +113,7 @@ static void start_split(struct kt_core *core, struct kt_node *node,
 	for (int i = 0; i < KT_FANOUT; i++) {
 		child->buckets[i].room = 0;
 		child->buckets[i].state = KT_EMPTY;
+		child->through[i] = NULL;
 	}
 	child->start = kt_bucket_start(node, digit);
 	child->occupied = 0;
@@ -170,11 +171,11 @@ static noinline void deal(struct kt_core *core, struct place from, int *budget,
 	while (link != head) {
 		struct kt_node *node = child;
 		u64 time = link->time;
-		struct kt_bucket *part = kt_seek(&node, time);
+		struct kt_bucket *part = kt_descend(&node, time);
 		struct kt_link *next;
 
-		if (unlikely(part->room < 0) &&
-		    grow_part(core, node, part, time) && overlong) {
+		if (!kt_claim(part) && grow_part(core, node, part, time) &&
+		    overlong) {
 			*overlong = (struct place){ node,
 						    kt_digit(node, time) };
 			/* Make this round the last, and keep the difference. */
@@ -195,6 +196,7 @@ static noinline void deal(struct kt_core *core, struct place from, int *budget,
 	if (link == head) {
 		bucket->room = 0;
 		bucket->state = KT_SPLIT;
+		from.node->through[from.digit] = child;
 	}
 }
 
@@ -202,14 +204,15 @@ static noinline void deal(struct kt_core *core, struct place from, int *budget,
  * A bucket that is no wider than its lead is near as a whole. Its long parts are
  * then split as soon as they show, so that the rest of it goes straight to the
  * narrower buckets: one pass instead of two, and the one that is saved would
- * miss the cache at every trigger.
+ * miss the cache at every trigger. A small budget has no time for that.
  */
 static void continue_split(struct kt_core *core, struct place place,
 			   int *budget)
 {
 	struct kt_bucket *bucket = &place.node->buckets[place.digit];
-	bool near = BIT_ULL(place.node->shift) <=
-		    kt_lead(core, kt_bucket_weight(bucket));
+	bool near = *budget >= KT_SORT_MAX / 2 &&
+		    BIT_ULL(place.node->shift) <=
+			    kt_lead(core, kt_bucket_weight(bucket));
 
 	do {
 		struct place part = {};

@@ -16,10 +16,12 @@
 #define FIRST_DIRECTORY 32
 #define DIRECTORY_ENTRY (sizeof(struct kt_block *) + sizeof(u32))
 
+const struct kt_trigger kt_no_slot[2] = { { .id = 1 }, { .id = 0 } };
+
 static void forget_directory(struct kt_store *store)
 {
-	store->directory = &store->no_block;
-	store->mask = 0;
+	store->directory.blocks = &store->no_block;
+	store->directory.mask = 0;
 	store->numbered = 1;
 	store->vacancies = 0;
 }
@@ -44,7 +46,7 @@ static union kt_page *get_page(struct kt_store *store)
 	return page;
 }
 
-static void list_block(struct kt_store *store, struct kt_block *block)
+void kt_store_list_block(struct kt_store *store, struct kt_block *block)
 {
 	block->next = store->partial;
 	block->pprev = &store->partial;
@@ -53,7 +55,7 @@ static void list_block(struct kt_store *store, struct kt_block *block)
 	store->partial = block;
 }
 
-void kt_store_open_block(struct kt_store *store)
+struct kt_block *kt_store_open_block(struct kt_store *store)
 {
 	struct kt_block *block = &get_page(store)->block;
 	u32 number = store->vacancies ? store->vacant[--store->vacancies] :
@@ -66,15 +68,16 @@ void kt_store_open_block(struct kt_store *store)
 
 		trigger->link.next = &trigger[1].link;
 		trigger->id = id--;
-		trigger->offset = slot * sizeof(*trigger);
+		trigger->to_block = -slot * (int)sizeof(*trigger);
 	}
 	block->triggers[KT_BLOCK_SLOTS - 1].link.next = NULL;
 	block->free = &block->triggers[0].link;
 	block->used = 0;
 	block->number = number;
-	store->directory[number] = block;
+	store->directory.blocks[number] = block;
 	store->blocks++;
-	list_block(store, block);
+	kt_store_list_block(store, block);
+	return block;
 }
 
 static void close_block(struct kt_store *store, struct kt_block *block)
@@ -82,18 +85,16 @@ static void close_block(struct kt_store *store, struct kt_block *block)
 	*block->pprev = block->next;
 	if (block->next)
 		block->next->pprev = block->pprev;
-	store->directory[block->number] = NULL;
+	store->directory.blocks[block->number] = NULL;
 	store->vacant[store->vacancies++] = block->number;
 	store->blocks--;
 	put_page(store, container_of(block, union kt_page, block));
 }
 
-/* @block is full no longer, or has become empty. */
-void kt_store_refile_block(struct kt_store *store, struct kt_block *block)
+/* The last block stays, or a lone trigger would set one up each time. */
+void kt_store_block_emptied(struct kt_store *store, struct kt_block *block)
 {
-	if (block->used)
-		list_block(store, block);
-	else if (store->blocks > 1)
+	if (store->blocks > 1)
 		close_block(store, block);
 }
 
@@ -134,8 +135,10 @@ static u32 pages_needed(const struct kt_store *store, u32 live)
 static struct kt_memory directory_memory(const struct kt_store *store)
 {
 	return (struct kt_memory){
-		.base = store->directory,
-		.size = store->mask ? (store->mask + 1) * DIRECTORY_ENTRY : 0,
+		.base = store->directory.blocks,
+		.size = store->directory.mask ?
+				(store->directory.mask + 1) * DIRECTORY_ENTRY :
+				0,
 	};
 }
 
@@ -146,7 +149,7 @@ bool kt_core_wants(struct kt_core *core, u32 count, struct kt_memory *memory)
 
 	if (live > KT_FEW)
 		store->splits = true;
-	memory->page = blocks_needed(store, live) <= store->mask;
+	memory->page = blocks_needed(store, live) <= store->directory.mask;
 	if (!memory->page) {
 		memory->size = kt_max(FIRST_DIRECTORY * DIRECTORY_ENTRY,
 				      2 * directory_memory(store).size);
@@ -170,14 +173,14 @@ static void supply_directory(struct kt_core *core, struct kt_memory memory)
 		return;
 	}
 	if (old.size) {
-		memcpy(directory, store->directory,
+		memcpy(directory, store->directory.blocks,
 		       store->numbered * sizeof(struct kt_block *));
 		memcpy(vacant, store->vacant, store->vacancies * sizeof(u32));
 		core->owner->release(core, old);
 	}
-	store->directory = directory;
+	store->directory.blocks = directory;
 	store->vacant = vacant;
-	store->mask = length - 1;
+	store->directory.mask = length - 1;
 }
 
 void kt_core_supply(struct kt_core *core, struct kt_memory memory)
@@ -203,7 +206,7 @@ void kt_store_trim(struct kt_core *core)
 	struct kt_store *store = &core->store;
 	u32 keep;
 
-	if (!store->live && store->mask >= FIRST_DIRECTORY) {
+	if (!store->live && store->directory.mask >= FIRST_DIRECTORY) {
 		if (store->partial)
 			close_block(store, store->partial);
 		core->owner->release(core, directory_memory(store));
@@ -219,11 +222,11 @@ void kt_store_destroy(struct kt_core *core)
 	struct kt_store *store = &core->store;
 
 	for (u32 number = 1; number < store->numbered; number++)
-		if (store->directory[number])
-			release_page(core, store->directory[number]);
+		if (store->directory.blocks[number])
+			release_page(core, store->directory.blocks[number]);
 	while (store->spare)
 		release_page(core, get_page(store));
-	if (store->mask)
+	if (store->directory.mask)
 		core->owner->release(core, directory_memory(store));
 }
 

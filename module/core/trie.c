@@ -98,8 +98,10 @@ static void retire(struct kt_node *node, unsigned int digit)
 /* It may have held the target, and another bucket may be waiting for it. */
 void kt_drop_node(struct kt_core *core, struct kt_node *node)
 {
-	u64 bit = BIT_ULL(kt_digit(node->parent, node->start));
+	unsigned int digit = kt_digit(node->parent, node->start);
+	u64 bit = BIT_ULL(digit);
 
+	node->parent->through[digit] = NULL;
 	node->parent->split &= ~bit;
 	node->parent->heavy &= ~bit;
 	kt_store_put_node(&core->store, node);

@@ -107,33 +107,67 @@ static inline struct kt_node *kt_finger(const struct kt_core *core, u64 time)
 	return core->finger[kt_highest_bit((time ^ core->cursor) | 1)];
 }
 
-/*
- * The bucket for @deadline in or below @node, with a place in it counted. If its
- * room has gone negative, it needs attention before that place is taken.
- */
-static __always_inline struct kt_bucket *kt_seek(struct kt_node **node,
-						 u64 deadline)
+static __always_inline struct kt_bucket *kt_bucket_at(struct kt_node *node,
+						      unsigned long digit)
+{
+	struct kt_bucket *bucket = &node->buckets[digit];
+
+	/* Or gcc works out the address afresh for each field. */
+	OPTIMIZER_HIDE_VAR(bucket);
+	return bucket;
+}
+
+/* Find the bucket for @time in or below @node, and leave that at its node. */
+static __always_inline struct kt_bucket *kt_descend(struct kt_node **node,
+						    u64 time)
 {
 	for (;;) {
-		unsigned long digit = kt_digit(*node, deadline);
-		struct kt_bucket *bucket = &(*node)->buckets[digit];
+		unsigned long digit = kt_digit(*node, time);
 
-		if (likely(--bucket->room >= 0) || bucket->state != KT_SPLIT)
-			return bucket;
-		bucket->room = 0;
-		*node = (*node)->children[digit];
+		if (!(*node)->through[digit])
+			return kt_bucket_at(*node, digit);
+		*node = (*node)->through[digit];
 	}
 }
 
-/* Arm a trigger that is in no bucket, and return the one that it went to. */
-static __always_inline struct kt_bucket *
-kt_arm(struct kt_core *core, struct kt_trigger *trigger, u64 deadline)
+/* Count a place in @bucket. If that fails, it needs kt_make_room(). */
+static __always_inline bool kt_claim(struct kt_bucket *bucket)
 {
-	struct kt_node *node = kt_finger(core, deadline);
-	struct kt_bucket *bucket = kt_seek(&node, deadline);
+	return likely(--bucket->room >= 0);
+}
 
-	if (unlikely(bucket->room < 0))
-		kt_make_room(core, node, bucket, deadline);
+/* Claim a place in @node itself, if it spans @deadline and has one ready. */
+static __always_inline bool kt_guess(struct kt_node *node,
+				     struct kt_bucket **bucket, u64 deadline)
+{
+	u64 digit = (deadline - node->start) >> node->shift;
+
+	if (unlikely(digit >= KT_FANOUT))
+		return false;
+	*bucket = kt_bucket_at(node, digit);
+	if (kt_claim(*bucket))
+		return true;
+	(*bucket)->room = 0;
+	return false;
+}
+
+/*
+ * Arm a trigger that is in no bucket, and return the one that it went to. Most
+ * go to the same node as the last, which @last remembers; it starts as the root.
+ */
+static __always_inline struct kt_bucket *kt_arm(struct kt_core *core,
+						struct kt_node **last,
+						struct kt_trigger *trigger,
+						u64 deadline)
+{
+	struct kt_bucket *bucket;
+
+	if (unlikely(!kt_guess(*last, &bucket, deadline))) {
+		*last = kt_finger(core, deadline);
+		bucket = kt_descend(last, deadline);
+		if (!kt_claim(bucket))
+			kt_make_room(core, *last, bucket, deadline);
+	}
 	trigger->link.time = deadline;
 	kt_bucket_append(bucket, &trigger->link, deadline);
 	return bucket;

@@ -80,8 +80,8 @@ static u32 relinked(struct rig *rig, u32 count)
 
 	for (u32 i = 0; i < count; i++) {
 		const struct kt_trigger *trigger =
-			kt_store_slot(&rig->core.store, ids[i]);
-		const struct kt_link *next = kt_slot_holds(trigger, ids[i]) ?
+			kt_store_slot(rig->core.store.directory, ids[i]);
+		const struct kt_link *next = trigger->id == ids[i] ?
 						     trigger->link.next :
 						     NULL;
 
