@@ -21,10 +21,6 @@ hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
-#ifndef HAVE_WQ_PERCPU
-#define WQ_PERCPU 0
-#endif
-
 #ifdef HAVE_EVENTFD_SIGNAL_COUNT
 #define eventfd_signal(eventfd) eventfd_signal(eventfd, 1)
 #endif

@@ -39,8 +39,12 @@ struct kt_argument {
 
 extern const struct file_operations kt_device_operations;
 
-static inline int kt_copy_in(void *to, size_t size, struct kt_argument from)
+static __always_inline int kt_copy_in(void *to, size_t size,
+				      struct kt_argument from)
 {
+	/* The usual size is a constant, which hardened usercopy need not check. */
+	if (likely(from.size == size))
+		return copy_from_user(to, from.pointer, size) ? -EFAULT : 0;
 	return copy_struct_from_user(to, size, from.pointer, from.size);
 }
 

@@ -19,23 +19,14 @@ static struct miscdevice device = {
 
 static int __init ktrigger_init(void)
 {
-	int error;
-
 	kt_quota_init();
-	error = kt_timers_init();
-	if (error)
-		return error;
-	error = misc_register(&device);
-	if (error)
-		kt_timers_exit();
-	return error;
+	return misc_register(&device);
 }
 
 /* Files and names pin the module, so no schedule is left. */
 static void __exit ktrigger_exit(void)
 {
 	misc_deregister(&device);
-	kt_timers_exit();
 }
 
 module_init(ktrigger_init);

@@ -9,13 +9,13 @@
 #include <linux/mutex.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
+#include <linux/time64.h>
 
 #include "quota.h"
 
-/* An owner may hurry for a quarter of one CPU's time, 1 ms at a stretch. */
-#define HURRY_SHARE 4
-#define HURRY_CREDIT_NS (HURRY_SHARE * NSEC_PER_MSEC)
+/* An owner may hurry for half of one CPU's time, 100 us at a stretch. */
+#define HURRY_SHARE 2
+#define HURRY_CREDIT_NS (100 * NSEC_PER_USEC)
 
 /**
  * struct kt_account - what one owner holds
@@ -201,15 +201,14 @@ void kt_queue_work(struct kt_account *account, struct work_struct *work)
 	queue_work(account->queue, work);
 }
 
-bool kt_may_hurry(const struct kt_account *account)
+bool kt_may_hurry(const struct kt_account *account, u64 now)
 {
-	return atomic64_read(&account->repaid_at) <=
-	       ktime_get_ns() + HURRY_CREDIT_NS;
+	return atomic64_read(&account->repaid_at) <= now + HURRY_CREDIT_NS;
 }
 
-void kt_charge_hurry(struct kt_account *account, u64 start)
+void kt_charge_hurry(struct kt_account *account, u64 start, u64 end)
 {
-	s64 cost = (ktime_get_ns() - start) * HURRY_SHARE;
+	s64 cost = (end - start) * HURRY_SHARE;
 	s64 before = atomic64_read(&account->repaid_at);
 
 	while (!atomic64_try_cmpxchg(&account->repaid_at, &before,

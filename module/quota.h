@@ -37,8 +37,8 @@ void kt_uncharge(struct kt_account *account, enum kt_resource resource,
 /* Run @work at ordinary priority, after the rest of this owner's. */
 void kt_queue_work(struct kt_account *account, struct work_struct *work);
 
-/* Whether the owner may run work at high priority, and did since @start. */
-bool kt_may_hurry(const struct kt_account *account);
-void kt_charge_hurry(struct kt_account *account, u64 start);
+/* Whether the owner may work ahead of every process, and for how long it did. */
+bool kt_may_hurry(const struct kt_account *account, u64 now);
+void kt_charge_hurry(struct kt_account *account, u64 start, u64 end);
 
 #endif /* KT_QUOTA_H */

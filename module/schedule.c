@@ -56,7 +56,8 @@ static void release_memory(struct kt_core *core, struct kt_memory memory)
 	else
 		kvfree(memory.base);
 	kt_uncharge(schedule_of(core)->account, KT_MEMORY, memory.size);
-	cond_resched();
+	if (in_task())
+		cond_resched();
 }
 
 static void note_split(struct kt_core *core, u64 start, unsigned int shift,
@@ -196,9 +197,9 @@ static int grow(struct kt_schedule *schedule, struct kt_memory memory)
 
 	if (error)
 		return error;
-	mutex_unlock(&schedule->lock);
+	kt_unlock(schedule);
 	memory.base = allocate_memory(memory);
-	mutex_lock(&schedule->lock);
+	kt_lock_even_if_dead(schedule);
 
 	if (!memory.base) {
 		kt_uncharge(schedule->account, KT_MEMORY, memory.size);
@@ -251,7 +252,7 @@ bool kt_schedule_update(struct kt_schedule *schedule, u64 now, u32 handled)
 	u32 live = kt_core_live(&schedule->core);
 	struct kt_plan plan;
 
-	lockdep_assert_held(&schedule->lock);
+	kt_assert_locked(schedule);
 
 	if (schedule->charged_triggers != live) {
 		kt_uncharge(schedule->account, KT_TRIGGERS,

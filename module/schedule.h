@@ -2,8 +2,8 @@
 /*
  * A schedule in the kernel: the core, with a clock, a lock and timers.
  *
- * Locks nest in this order: a file's, the registry's, a schedule's, its wait
- * queue's. A schedule's lock is never held across a page fault or an
+ * Locks nest in this order: a file's, the registry's, a schedule's, its gate,
+ * its wait queue's. A schedule's lock is never held across a page fault or an
  * allocation, so no caller can stall another.
  */
 #ifndef KT_SCHEDULE_H
@@ -58,6 +58,13 @@ struct kt_schedule {
 	bool dead;
 	u64 fire_at;
 
+	/*
+	 * The gate guards locked. While that is false, the gate stands in for the
+	 * lock, which a signalling schedule's fire timer cannot take.
+	 */
+	spinlock_t gate;
+	bool locked;
+
 	/* Guards all below, and starting the timers and the alarm. */
 	struct mutex lock;
 	bool paused;
@@ -65,7 +72,6 @@ struct kt_schedule {
 	u32 charged_triggers;
 	struct hrtimer fire_timer;
 	struct hrtimer split_timer;
-	struct work_struct urgent_work;
 	struct work_struct work;
 	struct alarm alarm;
 	struct notifier_block suspend_notifier;
@@ -104,21 +110,6 @@ static inline u64 kt_now(const struct kt_schedule *schedule)
 	}
 }
 
-/* Take the lock, unless the schedule was destroyed. */
-static inline int kt_lock(struct kt_schedule *schedule)
-{
-	mutex_lock(&schedule->lock);
-	if (likely(!schedule->dead))
-		return 0;
-	mutex_unlock(&schedule->lock);
-	return -ENODEV;
-}
-
-static inline void kt_unlock(struct kt_schedule *schedule)
-{
-	mutex_unlock(&schedule->lock);
-}
-
 /* schedule.c */
 struct kt_schedule *kt_schedule_create(const struct ktrigger_config *config);
 int kt_schedule_kill(struct kt_schedule *schedule);
@@ -128,11 +119,10 @@ bool kt_schedule_update(struct kt_schedule *schedule, u64 now, u32 handled);
 int kt_schedule_set_paused(struct kt_schedule *schedule, bool paused);
 
 /* timer.c */
-int kt_timers_init(void);
-void kt_timers_exit(void);
 void kt_timer_setup(struct kt_schedule *schedule);
 void kt_timer_follow(struct kt_schedule *schedule, struct kt_plan plan,
 		     u64 now);
+void kt_timer_exclude(struct kt_schedule *schedule, bool locked);
 void kt_timer_wake_next(struct kt_schedule *schedule);
 void kt_timer_stop(struct kt_schedule *schedule);
 
@@ -151,5 +141,33 @@ int kt_suspend_check(const struct ktrigger_config *config);
 void kt_suspend_watch(struct kt_schedule *schedule);
 void kt_suspend_unwatch(struct kt_schedule *schedule);
 void kt_suspend_follow(struct kt_schedule *schedule);
+
+#define kt_assert_locked(schedule)                           \
+	lockdep_assert(lockdep_is_held(&(schedule)->lock) || \
+		       lockdep_is_held(&(schedule)->gate))
+
+static inline void kt_lock_even_if_dead(struct kt_schedule *schedule)
+{
+	mutex_lock(&schedule->lock);
+	if (unlikely(kt_is_signalling(schedule)))
+		kt_timer_exclude(schedule, true);
+}
+
+static inline void kt_unlock(struct kt_schedule *schedule)
+{
+	if (unlikely(kt_is_signalling(schedule)))
+		kt_timer_exclude(schedule, false);
+	mutex_unlock(&schedule->lock);
+}
+
+/* Take the lock, unless the schedule was destroyed. */
+static inline int kt_lock(struct kt_schedule *schedule)
+{
+	kt_lock_even_if_dead(schedule);
+	if (likely(!schedule->dead))
+		return 0;
+	kt_unlock(schedule);
+	return -ENODEV;
+}
 
 #endif /* KT_SCHEDULE_H */

@@ -10,7 +10,8 @@
 #define EVENTFD_BYTES 64
 
 /* A signal walks as many pollers as its user cares to add, so time a step. */
-#define STEP_NS (200 * NSEC_PER_USEC)
+#define STEP_NS (50 * NSEC_PER_USEC)
+#define STEP_SIGNALS 16
 
 static struct eventfd_ctx *eventfd_of(u64 cookie)
 {
@@ -136,11 +137,12 @@ u32 kt_signal_cancel(struct kt_schedule *schedule, const u64 *ids, u32 count,
 u32 kt_signal_due(struct kt_schedule *schedule, u64 now)
 {
 	struct ktrigger_firing *firings = schedule->scratch.firings;
-	u32 taken = kt_core_take(&schedule->core, now, firings, KT_CHUNK);
+	u32 taken = kt_core_take(&schedule->core, now, firings,
+				 schedule->paused ? 0 : STEP_SIGNALS);
 	u64 end = taken > 1 ? ktime_get_ns() + STEP_NS : 0;
 	u32 done = 0;
 
-	lockdep_assert_held(&schedule->lock);
+	kt_assert_locked(schedule);
 
 	while (done < taken && (!done || ktime_get_ns() < end)) {
 		struct ktrigger_firing *firing = &firings[done++];

@@ -1,92 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * When things happen. A schedule has two timers, whose callbacks only wake:
+ * When things happen. A schedule has two timers:
  *
- * - the fire timer wakes a reader or, if the schedule signals, its work;
+ * - the fire timer wakes a reader or, if the schedule signals, its eventfds;
  * - the split timer wakes the work, which splits buckets ahead of need.
  *
  * Both are absolute, so they follow clock steps and resume unaided. Whoever
  * they wake ends with kt_schedule_update(), which arms them again.
+ *
+ * A hop through a worker would double a signal's lateness. So a signalling
+ * schedule's fire timer is a soft one, and signals a few firings itself, with
+ * interrupts on and within its owner's share of time. It leaves the rest to the
+ * work, which competes as one process of that owner's would.
  */
 #include <linux/poll.h>
 
 #include "schedule.h"
 
-/*
- * Signals must be punctual, so they run ahead of ordinary processes, but only
- * within their owner's share of time. The excess, like all splitting, goes to
- * the owner's own queue, which competes as one process of theirs would.
- */
-static struct workqueue_struct *urgent_queue;
-
-int __init kt_timers_init(void)
-{
-	urgent_queue = alloc_workqueue("ktrigger", WQ_HIGHPRI | WQ_PERCPU, 0);
-	return urgent_queue ? 0 : -ENOMEM;
-}
-
-void kt_timers_exit(void)
-{
-	destroy_workqueue(urgent_queue);
-}
+/* The fire timer starts no new round of signals after this long. */
+#define HURRY_NS (20 * NSEC_PER_USEC)
 
 static void start_work(struct kt_schedule *schedule)
 {
-	if (kt_is_signalling(schedule) && kt_may_hurry(schedule->account))
-		queue_work(urgent_queue, &schedule->urgent_work);
-	else
-		kt_queue_work(schedule->account, &schedule->work);
+	kt_queue_work(schedule->account, &schedule->work);
 }
 
-/* One bounded step. If more is left, the work goes to the back of a queue. */
-static void take_step(struct kt_schedule *schedule)
+/* One bounded step. If more is left, the work goes to the back of its queue. */
+static void do_work(struct work_struct *work)
 {
-	struct kt_core *core = &schedule->core;
+	struct kt_schedule *schedule = container_of(work, struct kt_schedule,
+						    work);
 	u32 fired = 0;
 	u64 now;
 
 	if (kt_lock(schedule))
 		return;
 	now = kt_now(schedule);
-	if (kt_is_signalling(schedule) && !schedule->paused)
+	if (kt_is_signalling(schedule))
 		fired = kt_signal_due(schedule, now);
 	if (!fired)
-		kt_core_idle(core, now, schedule->paused);
-	if (kt_schedule_update(schedule, now, fired) &&
-	    kt_is_signalling(schedule))
+		kt_core_idle(&schedule->core, now, schedule->paused);
+	kt_schedule_update(schedule, now, fired);
+	if (kt_is_signalling(schedule) && READ_ONCE(schedule->ready))
 		start_work(schedule);
 	kt_unlock(schedule);
 }
 
-static void do_work(struct work_struct *work)
-{
-	take_step(container_of(work, struct kt_schedule, work));
-}
-
-static void do_urgent_work(struct work_struct *work)
-{
-	struct kt_schedule *schedule = container_of(work, struct kt_schedule,
-						    urgent_work);
-	u64 start = ktime_get_ns();
-
-	/* The owner's other schedules may have been ahead in the queue. */
-	if (!kt_may_hurry(schedule->account)) {
-		kt_queue_work(schedule->account, &schedule->work);
-		return;
-	}
-	take_step(schedule);
-	kt_charge_hurry(schedule->account, start);
-}
-
-static void become_ready(struct kt_schedule *schedule)
+static void wake_reader(struct kt_schedule *schedule)
 {
 	lockdep_assert_held(&schedule->wait.lock);
 
+	wake_up_locked_poll(&schedule->wait, EPOLLIN | EPOLLRDNORM);
+}
+
+/* Returns false if the timer was moved or called off while on its way. */
+static bool note_expiry(struct kt_schedule *schedule)
+{
+	lockdep_assert_held(&schedule->wait.lock);
+
+	if (schedule->fire_at == KT_NEVER ||
+	    hrtimer_is_queued(&schedule->fire_timer))
+		return false;
+	schedule->wakeups++;
 	WRITE_ONCE(schedule->ready, true);
-	if (kt_is_signalling(schedule))
-		start_work(schedule);
-	else
-		wake_up_locked_poll(&schedule->wait, EPOLLIN | EPOLLRDNORM);
+	return true;
 }
 
 static enum hrtimer_restart on_fire_timer(struct hrtimer *timer)
@@ -96,13 +73,58 @@ static enum hrtimer_restart on_fire_timer(struct hrtimer *timer)
 	unsigned long flags;
 
 	spin_lock_irqsave(&schedule->wait.lock, flags);
-	/* It may have been moved or called off while this was on its way. */
-	if (schedule->fire_at != KT_NEVER && !hrtimer_is_queued(timer)) {
-		schedule->wakeups++;
-		become_ready(schedule);
-	}
+	if (note_expiry(schedule))
+		wake_reader(schedule);
 	spin_unlock_irqrestore(&schedule->wait.lock, flags);
 	return HRTIMER_NORESTART;
+}
+
+static void signal_at_once(struct kt_schedule *schedule)
+{
+	u64 start = ktime_get_ns(), end;
+
+	lockdep_assert_held(&schedule->gate);
+
+	if (schedule->locked || schedule->dead ||
+	    !kt_may_hurry(schedule->account, start))
+		return;
+	do {
+		u64 now = kt_now(schedule);
+
+		kt_schedule_update(schedule, now, kt_signal_due(schedule, now));
+		end = ktime_get_ns();
+	} while (READ_ONCE(schedule->ready) && end - start < HURRY_NS);
+	kt_charge_hurry(schedule->account, start, end);
+}
+
+static enum hrtimer_restart on_signal_timer(struct hrtimer *timer)
+{
+	struct kt_schedule *schedule = container_of(timer, struct kt_schedule,
+						    fire_timer);
+	bool expired;
+
+	spin_lock_irq(&schedule->wait.lock);
+	expired = note_expiry(schedule);
+	spin_unlock_irq(&schedule->wait.lock);
+	if (!expired)
+		return HRTIMER_NORESTART;
+
+	spin_lock(&schedule->gate);
+	signal_at_once(schedule);
+	spin_unlock(&schedule->gate);
+	if (READ_ONCE(schedule->ready))
+		start_work(schedule);
+	return HRTIMER_NORESTART;
+}
+
+/* Keep the fire timer out while a task has the lock, or let it in again. */
+void kt_timer_exclude(struct kt_schedule *schedule, bool locked)
+{
+	lockdep_assert_held(&schedule->lock);
+
+	spin_lock_bh(&schedule->gate);
+	schedule->locked = locked;
+	spin_unlock_bh(&schedule->gate);
 }
 
 static enum hrtimer_restart on_split_timer(struct hrtimer *timer)
@@ -111,42 +133,53 @@ static enum hrtimer_restart on_split_timer(struct hrtimer *timer)
 	return HRTIMER_NORESTART;
 }
 
+static enum hrtimer_mode fire_mode(const struct kt_schedule *schedule)
+{
+	return kt_is_signalling(schedule) ? HRTIMER_MODE_ABS_SOFT :
+					    HRTIMER_MODE_ABS;
+}
+
 void kt_timer_setup(struct kt_schedule *schedule)
 {
 	clockid_t clock = schedule->config.clock;
 
 	schedule->fire_at = KT_NEVER;
-	hrtimer_setup(&schedule->fire_timer, on_fire_timer, clock,
-		      HRTIMER_MODE_ABS);
+	spin_lock_init(&schedule->gate);
+	hrtimer_setup(&schedule->fire_timer,
+		      kt_is_signalling(schedule) ? on_signal_timer :
+						   on_fire_timer,
+		      clock, fire_mode(schedule));
 	hrtimer_setup(&schedule->split_timer, on_split_timer, clock,
 		      HRTIMER_MODE_ABS);
-	INIT_WORK(&schedule->urgent_work, do_urgent_work);
 	INIT_WORK(&schedule->work, do_work);
 }
 
 static void set_fire_timer(struct kt_schedule *schedule, u64 at, u64 now)
 {
 	u64 slack = schedule->config.slack;
-	bool due = at <= now;
+	bool ready = READ_ONCE(schedule->ready), due = at <= now;
 
-	if (READ_ONCE(schedule->ready) ? due : at == schedule->fire_at)
+	if (!ready && at == schedule->fire_at)
 		return;
 	/* A stream of past expiries would hold off the timer interrupt. */
 	if (!due && at != KT_NEVER)
 		due = at + slack <= kt_now(schedule);
+	/* Whoever was woken for that is still on it. */
+	if (ready && due)
+		return;
 
 	spin_lock_irq(&schedule->wait.lock);
 	schedule->fire_at = due ? KT_NEVER : at;
-	if (due) {
-		become_ready(schedule);
-	} else {
-		WRITE_ONCE(schedule->ready, false);
-		if (at == KT_NEVER)
-			hrtimer_try_to_cancel(&schedule->fire_timer);
-		else
-			hrtimer_start_range_ns(&schedule->fire_timer, at, slack,
-					       HRTIMER_MODE_ABS);
-	}
+	WRITE_ONCE(schedule->ready, due);
+	if (due && kt_is_signalling(schedule))
+		start_work(schedule);
+	else if (due)
+		wake_reader(schedule);
+	else if (at == KT_NEVER)
+		hrtimer_try_to_cancel(&schedule->fire_timer);
+	else
+		hrtimer_start_range_ns(&schedule->fire_timer, at, slack,
+				       fire_mode(schedule));
 	spin_unlock_irq(&schedule->wait.lock);
 }
 
@@ -168,7 +201,7 @@ static void set_split_timer(struct kt_schedule *schedule, u64 at, u64 now)
 
 void kt_timer_follow(struct kt_schedule *schedule, struct kt_plan plan, u64 now)
 {
-	lockdep_assert_held(&schedule->lock);
+	kt_assert_locked(schedule);
 
 	set_fire_timer(schedule, plan.fire_at, now);
 	set_split_timer(schedule, plan.split_at, now);
@@ -186,6 +219,5 @@ void kt_timer_stop(struct kt_schedule *schedule)
 {
 	hrtimer_cancel(&schedule->fire_timer);
 	hrtimer_cancel(&schedule->split_timer);
-	cancel_work_sync(&schedule->urgent_work);
 	cancel_work_sync(&schedule->work);
 }
