@@ -101,9 +101,12 @@ includes suspension and ignores steps of the wall clock.
 	*KTRIGGER_DUE* (RFC 3339, UTC) and *KTRIGGER_MISSED*.
 
 	Runs never overlap: times that pass during one give one more, right after
-	it. A run that fails is reported, and the series goes on. A signal that
-	ends ktrigctl is passed on to the command, which is waited for. With
-	*--json* each firing is printed, and the command's output goes to stderr.
+	it. A run that fails or cannot start is reported, and makes the exit status
+	1. The series goes on, unless its output is a pipe that nobody reads.
+
+	A signal that ends ktrigctl is passed on to the command, which is waited
+	for. With *--json* each firing is printed, and the command's output goes to
+	stderr.
 
 # NAMED SCHEDULES
 
@@ -334,8 +337,7 @@ heading on a terminal. Scripts should use *--json*, whose objects have these key
 	Bad usage or a bad value, such as a negative duration, a zero period, an
 	unknown zone or a bad line in *add --file*.
 
-Once its command has started, *run* exits with the status of the last run to
-fail, or 128 plus its signal. Errors go to stderr.
+Errors go to stderr.
 
 # ENVIRONMENT
 

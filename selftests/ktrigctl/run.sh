@@ -30,19 +30,28 @@
 	is "--json keeps the output for JSON" "$(echo "$out" | jq -r .due) $err" \
 		'1970-01-01T00:00:05.000000000Z hello'
 
-	refused "the command's status" 7 'sh: exit status 7' \
+	refused "a command that fails" 1 'sh: exit status 7' \
 		ktrigctl run --in 1ms -- sh -c 'exit 7'
-	refused "its death by a signal" 137 'sh: Killed' \
+	refused "its death by a signal" 1 'sh: Killed' \
 		ktrigctl run --in 1ms -- sh -c 'kill -KILL $$'
-	refused "with SIGCHLD ignored" 7 'exit status 7' \
+	refused "with SIGCHLD ignored" 1 'exit status 7' \
 		env --ignore-signal=CHLD ktrigctl run --in 1ms -- sh -c 'exit 7'
 	run ktrigctl run --every 1ms --count 2 -- \
 		sh -c '[ -e "$0" ] && echo again || { : >"$0"; exit 3; }' "$tmp/ran"
 	is "a failure neither stops the series nor is forgotten" "$status $out" \
-		'3 again'
+		'1 again'
+	printf '#!/bin/sh\nrm "$0"\n' >"$tmp/fleeting"
+	chmod +x "$tmp/fleeting"
+	run ktrigctl run --every 1ms --count 3 -- "$tmp/fleeting"
+	is "nor does a run that cannot start" \
+		"$status $(echo "$err" | grep -c 'cannot run.*No such file')" '1 2'
 	is "the end of a pipe stops it" \
 		"$(env --default-signal=PIPE ktrigctl run --every 1ms -- echo y \
 			2>/dev/null | head -n 1)" y
+	env --ignore-signal=PIPE ktrigctl run --every 1ms --count 3 -- yes \
+		2>"$tmp/err" | true
+	is "even if the command does not die of SIGPIPE" \
+		"$(grep -c 'exit status' "$tmp/err")" 1
 
 	refused "no command" 2 'after --' ktrigctl run --in 1s --
 	refused "no --" 2 'after --' ktrigctl run --in 1s true

@@ -41,6 +41,11 @@ refused "an escape in an argument" 2 'x1b\[2J' ktrigctl "${escape}[2J"
 refused "no WHEN" 2 'say when' ktrigctl wait
 refused "--in with --at" 2 'not both' ktrigctl wait --in 1s --at 17:00
 refused "--in twice" 2 'given twice' ktrigctl wait --in 1s --in 2s
+for twice in 'watch q --count' 'next @daily --from' 'create q --clock' \
+	'create q --slack' 'create q --mode' 'create q --group'; do
+	# shellcheck disable=SC2086 # several words
+	refused "$twice twice" 2 'given twice' ktrigctl $twice 1 ${twice##* } 2
+done
 refused "--cron with --every" 2 'does not go with' \
 	ktrigctl wait --cron @daily --every 1s
 refused "an idle --zone" 2 'no effect' ktrigctl wait --in 1s --zone UTC

@@ -47,31 +47,37 @@ static void read_config(struct call *call, struct ktrigger_config *config)
 		VALUE_OPTION("slack", 's'), VALUE_OPTION("mode", 'm'),
 		VALUE_OPTION("group", 'g'), COMMON_OPTIONS
 	};
+	const char *clock = NULL, *slack = NULL, *mode = NULL, *group = NULL;
 	const char *name;
 	int option;
 
 	while ((option = next_option(call, options))) {
 		switch (option) {
 		case 'c':
-			config->clock = parse_clock(optarg);
+			keep_once(&clock, call, "clock");
 			break;
 		case 'w':
 			config->flags |= KTRIGGER_SCHEDULE_WAKE;
 			break;
 		case 's':
-			config->slack = parse_duration("--slack", optarg);
+			keep_once(&slack, call, "slack");
 			break;
 		case 'm':
-			config->mode = parse_mode(optarg);
+			keep_once(&mode, call, "mode");
 			break;
 		case 'g':
-			config->group = parse_group(optarg);
+			keep_once(&group, call, "group");
 			config->flags |= KTRIGGER_SCHEDULE_GROUP;
 			break;
 		}
 	}
 	expect_operands(call, "NAME");
 
+	config->clock = parse_clock(clock ?: "realtime");
+	config->slack = parse_duration("--slack", slack ?: "0");
+	config->mode = parse_mode(mode ?: "0600");
+	if (group)
+		config->group = parse_group(group);
 	if ((config->flags & KTRIGGER_SCHEDULE_WAKE) &&
 	    config->clock != CLOCK_REALTIME && config->clock != CLOCK_BOOTTIME)
 		bad_value("--wake needs the clock realtime or boottime");
@@ -87,8 +93,7 @@ static void read_config(struct call *call, struct ktrigger_config *config)
 
 static int create(struct call *call)
 {
-	struct ktrigger_config config = { .clock = CLOCK_REALTIME,
-					  .mode = 0600 };
+	struct ktrigger_config config = {};
 	struct ktrigger_status status;
 	struct ktrigger_error error;
 	struct ktrigger *handle;

@@ -99,7 +99,7 @@ static int run_next(struct call *call)
 
 	while ((option = next_option(call, options))) {
 		if (option == 'f')
-			from = optarg;
+			keep_once(&from, call, "from");
 		else if (option == 'u')
 			print = print_utc;
 		else

@@ -18,12 +18,12 @@
  * struct runner - a command on a schedule
  * @foreground: first, so that a pointer to it is one to the runner
  * @argv: the command
- * @status: that of the last run to fail, as a shell would give it
+ * @failed: a run has failed
  */
 struct runner {
 	struct foreground foreground;
 	char **argv;
-	int status;
+	bool failed;
 };
 
 /* Zero if @path can be run, and otherwise why not. */
@@ -83,6 +83,7 @@ static void export_firing(const struct ktrigger_firing *firing, clockid_t clock)
 	setenv("KTRIGGER_MISSED", text, 1);
 }
 
+/* Returns the child, or zero after saying why there is none. */
 static pid_t start(const struct runner *runner, const sigset_t *mask)
 {
 	posix_spawn_file_actions_t actions;
@@ -101,10 +102,11 @@ static pid_t start(const struct runner *runner, const sigset_t *mask)
 			     runner->argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);
-	if (cause)
-		fail("cannot run '%s': %s%s", runner->argv[0], strerror(cause),
-		     cause == ENOEXEC ? "; a script needs a #! line" : "");
-	return child;
+	if (!cause)
+		return child;
+	report("cannot run '%s': %s%s", runner->argv[0], strerror(cause),
+	       cause == ENOEXEC ? "; a script needs a #! line" : "");
+	return 0;
 }
 
 /* Pass signals on until @child ends. Returns the last of them, or zero. */
@@ -127,15 +129,28 @@ static int supervise(pid_t child, const sigset_t *signals, int *status)
 	return ending;
 }
 
-static void note_failure(struct runner *runner, int status)
+/* Run the command to its end, and say whether it succeeded. */
+static bool run_to_end(const struct runner *runner)
 {
-	if (WIFSIGNALED(status)) {
-		runner->status = 128 + WTERMSIG(status);
+	sigset_t signals = *ending_signals(), before;
+	int status = 0, ending = 0;
+	pid_t child;
+
+	sigaddset(&signals, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &signals, &before);
+	child = start(runner, &before);
+	if (child)
+		ending = supervise(child, &signals, &status);
+	if (ending)
+		raise(ending);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+
+	if (WIFSIGNALED(status))
 		report("%s: %s", runner->argv[0], strsignal(WTERMSIG(status)));
-	} else {
-		runner->status = WEXITSTATUS(status);
-		report("%s: exit status %d", runner->argv[0], runner->status);
-	}
+	else if (status)
+		report("%s: exit status %d", runner->argv[0],
+		       WEXITSTATUS(status));
+	return child && !status;
 }
 
 /* After "run ... | head", every further run would write to nobody. */
@@ -150,24 +165,16 @@ static void run_once(struct foreground *foreground,
 		     struct ktrigger_firing *firing)
 {
 	struct runner *runner = (struct runner *)foreground;
-	sigset_t signals = *ending_signals(), before;
-	int status, ending;
 
 	if (foreground->json)
 		print_firing(firing, foreground->clock, true);
 	export_firing(firing, foreground->clock);
 
-	sigaddset(&signals, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &signals, &before);
-	ending = supervise(start(runner, &before), &signals, &status);
-	if (ending)
-		raise(ending);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-
-	if (status)
-		note_failure(runner, status);
 	foreground->left--;
-	if (runner->status == 128 + SIGPIPE && output_is_gone())
+	if (run_to_end(runner))
+		return;
+	runner->failed = true;
+	if (output_is_gone())
 		foreground->left = 0;
 }
 
@@ -186,7 +193,7 @@ static int run(struct call *call)
 	/* Were it left ignored, the command's status would be thrown away. */
 	signal(SIGCHLD, SIG_DFL);
 	foreground_run(&runner.foreground);
-	return runner.status;
+	return runner.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct command run_command = {
@@ -198,6 +205,6 @@ const struct command run_command = {
 	"  --count N         end after N runs\n"
 	"\n"
 	"No shell is involved. Runs never overlap: times that pass during one give one\n"
-	"more run, right after it. The exit status is that of the last run to fail.\n",
+	"more run, right after it. The exit status is 1 if any run failed.\n",
 	.run = run,
 };

@@ -148,9 +148,12 @@ static int watch_schedule(struct call *call)
 	int pipe_size = fcntl(STDOUT_FILENO, F_GETPIPE_SZ);
 	struct watch watch = { .pipe_size = MAX(pipe_size, 0) };
 	uint64_t count = UINT64_MAX;
+	const char *most = NULL;
 
 	while (next_option(call, options))
-		count = parse_number("--count", optarg, 1, UINT64_MAX);
+		keep_once(&most, call, "count");
+	if (most)
+		count = parse_number("--count", most, 1, UINT64_MAX);
 	expect_operands(call, "NAME");
 	named_open(&watch.named, call->operands[0], KTRIGGER_ACCESS_READ);
 	named_refuse_signalling(&watch.named);
