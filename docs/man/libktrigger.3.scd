@@ -89,8 +89,9 @@ by which it is changed or cancelled. Times are nanoseconds.
 :  wall
 
 Boottime counts through suspend and is never stepped. An action that is late is
-called once, with a count of the times that it missed. A zone's file is read
-when a schedule is set. A scheduler remembers nothing across restarts; jobs that
+called once, with a count of the times that it missed; only an _interval_
+callback decides for itself whether to catch up. A zone's file is read when a
+schedule is set. A scheduler remembers nothing across restarts; jobs that
 must be on record belong in *ktriggerd*(8).
 
 ## Driving a scheduler

@@ -168,11 +168,15 @@ int kt_pool_queue(struct ktrigger_pool *pool, struct ktrigger_work *work,
 	return ret;
 }
 
-static bool release(struct ktrigger_pool *pool, struct ktrigger_work *work)
+static void release(struct ktrigger_work *work)
 {
 	work->released = true;
 	if (work->worker)
 		eventfd_write(work->worker->release_fd, 1);
+}
+
+static bool withdraw(struct ktrigger_pool *pool, struct ktrigger_work *work)
+{
 	if (!work->queued)
 		return false;
 	dequeue(pool, work);
@@ -180,14 +184,17 @@ static bool release(struct ktrigger_pool *pool, struct ktrigger_work *work)
 	return true;
 }
 
-bool kt_pool_release(struct ktrigger_pool *pool, struct ktrigger_work *work)
+bool kt_pool_withdraw(struct ktrigger_pool *pool, struct ktrigger_work *work,
+		      bool or_release)
 {
-	bool dropped;
+	bool withdrawn;
 
 	pthread_mutex_lock(&pool->lock);
-	dropped = release(pool, work);
+	withdrawn = withdraw(pool, work);
+	if (!withdrawn && or_release)
+		release(work);
 	pthread_mutex_unlock(&pool->lock);
-	return dropped;
+	return withdrawn;
 }
 
 static void shut_down(struct ktrigger_pool *pool)
@@ -200,10 +207,10 @@ static void shut_down(struct ktrigger_pool *pool)
 	pthread_cond_broadcast(&pool->wanted);
 	for (i = 0; i < pool->started; i++) {
 		if (pool->workers[i].work)
-			release(pool, pool->workers[i].work);
+			release(pool->workers[i].work);
 	}
 	while ((work = TAILQ_FIRST(&pool->queue))) {
-		release(pool, work);
+		withdraw(pool, work);
 		pthread_mutex_unlock(&pool->lock);
 		work->end(work);
 		pthread_mutex_lock(&pool->lock);

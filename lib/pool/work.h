@@ -31,7 +31,11 @@ void kt_pool_put(struct ktrigger_pool *pool);
 int kt_pool_queue(struct ktrigger_pool *pool, struct ktrigger_work *work,
 		  bool past_limit);
 
-/* Returns true if @work was still queued: then it is the caller's to end. */
-bool kt_pool_release(struct ktrigger_pool *pool, struct ktrigger_work *work);
+/*
+ * Take @work off the queue and return true: then it is the caller's to end. If
+ * it is too late for that, @or_release asks the work to return.
+ */
+bool kt_pool_withdraw(struct ktrigger_pool *pool, struct ktrigger_work *work,
+		      bool or_release);
 
 #endif /* KT_POOL_WORK_H */

@@ -15,6 +15,7 @@ struct kt_run {
 	struct kt_timing *timing;
 	uint64_t edits;
 	bool settles; /* the plan is unarmed until this run ends */
+	bool in_action;
 
 	LIST_ENTRY(kt_run) link;
 };
@@ -84,9 +85,11 @@ static void call_action(struct kt_run *run)
 		return;
 	run->event.missed += plan->skipped;
 	plan->skipped = 0;
+	run->in_action = true;
 	kt_scope_enter(plan->action.scope, &visit);
 	plan->action.run(&run->event);
 	kt_scope_leave(plan->action.scope, &visit);
+	run->in_action = false;
 }
 
 static void pooled_call(struct ktrigger_work *work)
@@ -148,10 +151,22 @@ static int hand_to_pool(const struct kt_run *run, bool past_limit)
 	return ret;
 }
 
+/* A void run that a thread has only just taken will never begin. */
+static bool has_work(const struct kt_plan *plan)
+{
+	const struct kt_run *run;
+
+	LIST_FOREACH(run, &plan->runs, link) {
+		if (run->in_action || !is_void(run))
+			return true;
+	}
+	return false;
+}
+
 static void fire_in_pool(struct kt_run *run)
 {
 	struct kt_plan *plan = run->plan;
-	bool overlaps = !LIST_EMPTY(&plan->runs);
+	bool overlaps = has_work(plan);
 	struct kt_visit visit;
 	int ret = -EALREADY;
 
@@ -197,7 +212,7 @@ void kt_plan_fire(struct kt_plan *plan, const struct ktrigger_firing *firing)
 	run.settles = firing->flags & KTRIGGER_FIRING_LAST;
 	plan->due = run.settles ? 0 :
 				  firing->due + (firing->missed + 1) * period;
-	if (kt_timing_is_calendar(run.timing))
+	if (kt_is_calendar(&run.timing->schedule))
 		advance_calendar(&run);
 
 	if (plan->action.pool && !is_void(&run)) {
@@ -208,14 +223,16 @@ void kt_plan_fire(struct kt_plan *plan, const struct ktrigger_firing *firing)
 	end_run(&run);
 }
 
-/* The plan is cancelled and the caller holds it, so no callback comes of this. */
-void kt_plan_release_runs(struct kt_plan *plan)
+/* The runs are void and the plan is held, so no callback comes of this. */
+void kt_plan_void_firings(struct kt_plan *plan)
 {
 	struct kt_run *run, *next;
 
+	plan->edits++;
 	for (run = LIST_FIRST(&plan->runs); run; run = next) {
 		next = LIST_NEXT(run, link);
-		if (kt_pool_release(plan->action.pool, &run->work))
+		if (kt_pool_withdraw(plan->action.pool, &run->work,
+				     plan->cancelled))
 			end_pooled_run(run);
 	}
 }

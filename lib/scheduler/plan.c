@@ -107,7 +107,7 @@ int kt_plan_move(struct kt_plan *plan, uint64_t deadline)
 {
 	if (plan->on_wall)
 		return -EINVAL;
-	plan->edits++;
+	kt_plan_void_firings(plan);
 	/* To a plan zero means unarmed, and one is just as long past. */
 	kt_plan_arm(plan, deadline ?: 1, false);
 	return 0;
@@ -130,13 +130,12 @@ void kt_plan_end(struct kt_plan *plan)
 
 void kt_plan_cancel(struct kt_plan *plan)
 {
-	plan->edits++;
 	plan->cancelled = true;
 	LIST_REMOVE(plan, in_scope);
 	if (plan->id)
 		give_up_slot(plan);
 	else
 		plan->references++;
-	kt_plan_release_runs(plan);
+	kt_plan_void_firings(plan);
 	kt_plan_put(plan);
 }

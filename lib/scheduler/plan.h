@@ -54,7 +54,12 @@ void kt_plan_cancel(struct kt_plan *plan);
 /* From firing.c */
 struct kt_run *kt_run_alloc(void);
 void kt_plan_fire(struct kt_plan *plan, const struct ktrigger_firing *firing);
-void kt_plan_release_runs(struct kt_plan *plan);
+
+/*
+ * Drop the firings that have not begun, and if the plan is cancelled release
+ * those that have. This keeps the lock.
+ */
+void kt_plan_void_firings(struct kt_plan *plan);
 
 /* From wall.c */
 int kt_wall_open(struct ktrigger_scheduler *s, struct ktrigger_error *error);

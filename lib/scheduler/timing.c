@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <ktrigger/calendar.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <time.h>
 
@@ -12,6 +13,9 @@
 
 /* As in cron: a step of less than this is drift, and more is a correction. */
 #define SMALL_STEP (3 * KTRIGGER_HOUR)
+
+/* A month of a daily schedule, yet a frequent one is not silenced for long. */
+#define REMEMBERED 32
 
 /* Counting takes a call each, and a jump of years must not stall the others. */
 #define MOST_MISSED 100000
@@ -81,6 +85,7 @@ int kt_timing_create(struct kt_timing **result,
 		     const struct ktrigger_schedule *schedule,
 		     struct ktrigger_error *error)
 {
+	size_t ring = kt_is_calendar(schedule) * sizeof(uint64_t[REMEMBERED]);
 	struct kt_timing *timing;
 	char *room;
 	int ret;
@@ -89,7 +94,7 @@ int kt_timing_create(struct kt_timing **result,
 	if (ret)
 		return ret;
 
-	timing = malloc(sizeof(*timing) + kt_text_size(schedule->name) +
+	timing = malloc(sizeof(*timing) + ring + kt_text_size(schedule->name) +
 			kt_text_size(schedule->cron) +
 			kt_text_size(schedule->zone));
 	if (!timing)
@@ -99,7 +104,8 @@ int kt_timing_create(struct kt_timing **result,
 		.start = ktrigger_boottime() + schedule->delay,
 		.references = 1,
 	};
-	room = kt_text_keep(timing->texts, &timing->schedule.name);
+	room = (char *)memset(timing->fired, 0, ring) + ring;
+	room = kt_text_keep(room, &timing->schedule.name);
 	room = kt_text_keep(room, &timing->schedule.cron);
 	kt_text_keep(room, &timing->schedule.zone);
 
@@ -152,20 +158,32 @@ static uint64_t ask_calendar(const struct kt_timing *timing, uint64_t after)
 	return second * KTRIGGER_SECOND;
 }
 
-/* However far the clock went back, the last firing is not repeated. */
+static bool has_fired(const struct kt_timing *timing, uint64_t time)
+{
+	for (unsigned int i = 0; i < REMEMBERED; i++) {
+		if (timing->fired[i] == time)
+			return true;
+	}
+	return false;
+}
+
+/* However far the clock went back, the latest firings are not repeated. */
 static uint64_t calendar_next(const struct kt_timing *timing, uint64_t after)
 {
 	uint64_t next = ask_calendar(timing, after);
 
-	return next && next == timing->last ? ask_calendar(timing, next) : next;
+	while (next && has_fired(timing, next))
+		next = ask_calendar(timing, next);
+	return next;
 }
 
 uint64_t kt_timing_after_step(struct kt_timing *timing, uint64_t now)
 {
+	uint64_t last = timing->fired[timing->last];
 	uint64_t boottime = ktrigger_boottime();
 
-	if (timing->last > now && timing->last - now < SMALL_STEP)
-		now = timing->last;
+	if (last > now && last - now < SMALL_STEP)
+		now = last;
 	else if (timing->start > boottime)
 		now += timing->start - boottime;
 	return calendar_next(timing, now);
@@ -202,7 +220,8 @@ uint64_t kt_timing_advance(struct kt_timing *timing, uint64_t due,
 	}
 	next = calendar_next(timing, now);
 out:
-	timing->last = due;
+	timing->last = (timing->last + 1) % REMEMBERED;
+	timing->fired[timing->last] = due;
 	return next;
 }
 

@@ -6,12 +6,14 @@
 #include <ktrigger/scheduler.h>
 
 struct kt_timing {
-	struct ktrigger_schedule schedule; /* its texts are in @texts */
+	struct ktrigger_schedule schedule; /* its texts follow @fired */
 	struct ktrigger_cron *cron;
 	uint64_t start; /* on boottime: when the delay ends */
-	uint64_t last; /* its last firing on the wall clock; the dispatcher's */
 	unsigned int references; /* guarded by the scheduler's lock */
-	char texts[];
+
+	/* The dispatcher's: a ring of a calendar's latest firings. */
+	unsigned int last;
+	uint64_t fired[];
 };
 
 /* Check and copy a schedule. */
@@ -23,15 +25,15 @@ int kt_timing_create(struct kt_timing **result,
 void kt_timing_put(struct kt_timing *timing);
 
 /* Does it recur on the wall clock? */
-static inline bool kt_timing_is_calendar(const struct kt_timing *timing)
+static inline bool kt_is_calendar(const struct ktrigger_schedule *schedule)
 {
-	return timing->cron || timing->schedule.calendar ||
-	       (timing->schedule.at && timing->schedule.period);
+	return schedule->cron || schedule->calendar ||
+	       (schedule->at && schedule->period);
 }
 
 static inline bool kt_timing_starts_on_wall(const struct kt_timing *timing)
 {
-	return timing->schedule.at || kt_timing_is_calendar(timing);
+	return timing->schedule.at || kt_is_calendar(&timing->schedule);
 }
 
 /* Each of these returns a time, or zero if there is none. */

@@ -84,7 +84,7 @@ static int set_timing(struct kt_plan *plan, struct kt_timing *timing,
 	kt_timing_put(plan->timing);
 	timing->references++;
 	plan->timing = timing;
-	plan->edits++;
+	kt_plan_void_firings(plan);
 	kt_plan_arm(plan, first, on_wall);
 	return 0;
 }

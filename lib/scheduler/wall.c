@@ -112,7 +112,7 @@ static void replan(struct kt_plan *plan)
 	struct kt_visit visit;
 	uint64_t next;
 
-	if (!kt_timing_is_calendar(timing) || plan->due <= now)
+	if (!kt_is_calendar(&timing->schedule) || plan->due <= now)
 		return;
 
 	plan->references++;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 
 scheduler-tests := calls.c schedules.c driving.c pool.c scope.c notifier.c \
-	stock.c
+	stock.c mixed.c
 
 $(call host-test,$(scheduler-tests),asan tsan,support.c)
 $(call guest-test,$(scheduler-tests) steps.c limit.c,plain,support.c)

@@ -132,6 +132,53 @@ TEST_F(scheduler, moved_trigger_does_not_run_from_the_queue)
 	ktrigger_pool_destroy(pool);
 }
 
+/* Or it would be skipped or refused for a run that will never begin. */
+TEST_F(scheduler, dropped_firing_is_no_overlap_and_takes_no_room)
+{
+	struct ktrigger_pool *pool = new_pool(1, 1);
+	struct ktrigger_action blocker = probing(hold, &self->a, pool);
+	struct ktrigger_action action = probing(note, &self->b, pool);
+	uint64_t id;
+
+	action.skip_overlap = true;
+	action.refused = note_refusal;
+	MUST(ktrigger_submit(self->s, &blocker));
+	id = add(self->s, SCHEDULE(), action);
+	run_for(self->s, 0);
+	ASSERT_EQ(0, ktrigger_move_to(self->s, id, 5));
+	run_for(self->s, 0);
+	ASSERT_EQ(0,
+		  ktrigger_reschedule(self->s, id, &SCHEDULE(.at = 7), NULL));
+	run_for(self->s, MS);
+
+	self->a.open = true;
+	ASSERT_EQ(0, ktrigger_scheduler_run(self->s));
+	EXPECT_ATOMIC(0, self->b.refusals);
+	ASSERT_ATOMIC(1, self->b.begun);
+	EXPECT_EQ(7, self->b.events[0].due);
+	ktrigger_pool_destroy(pool);
+}
+
+TEST_F(scheduler, move_leaves_running_work_alone_and_it_still_overlaps)
+{
+	struct ktrigger_action action = probing(hold, &self->a, new_pool(2, 2));
+	uint64_t id;
+
+	action.skip_overlap = true;
+	action.refused = note_refusal;
+	id = add(self->s, SCHEDULE(.period = NEVER), action);
+	run_for(self->s, 0);
+	AWAIT(self->a.begun);
+	ASSERT_EQ(0, ktrigger_move_to(self->s, id, 1));
+	run_for(self->s, 0);
+	EXPECT_ATOMIC(-EALREADY, self->a.reason);
+
+	self->a.open = true;
+	AWAIT(self->a.ended);
+	EXPECT_ATOMIC(0, self->a.released);
+	ktrigger_pool_destroy(action.pool);
+}
+
 static void sleep_long(const struct ktrigger_event *event)
 {
 	struct pollfd fd = { ktrigger_release_fd(event), POLLIN, 0 };

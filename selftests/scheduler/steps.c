@@ -137,6 +137,26 @@ TEST_F(stepped, daily_never_fires_twice_after_a_backward_step)
 	EXPECT_ATOMIC(1, self->probe.begun);
 }
 
+TEST_F(stepped, daily_never_fires_twice_after_a_step_of_days)
+{
+	const uint64_t first = utc("2027-01-10T17:00:00Z"), day = 24 * HOUR;
+	uint64_t id = add_cron(self, "2027-01-10T16:00:00Z", "0 17 * * *");
+	int i;
+
+	for (i = 0; i < 3; i++)
+		step(self, first + i * day);
+	step(self, first + HOUR);
+	EXPECT_EQ(first + 3 * day, next_due(self->s, id));
+
+	/* A day on which it has not fired does not make it forget the rest. */
+	step(self, first - day - HOUR);
+	for (i = -1; i <= 3; i++)
+		step(self, first + i * day);
+	ASSERT_ATOMIC(5, self->probe.begun);
+	EXPECT_EQ(first - day, self->probe.events[3].due);
+	EXPECT_EQ(first + 3 * day, self->probe.events[4].due);
+}
+
 TEST_F(stepped, small_backward_step_repeats_no_time)
 {
 	uint64_t id = add_cron(self, "2027-01-10T11:30:00Z", "0 * * * *");
