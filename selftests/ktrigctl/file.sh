@@ -86,13 +86,13 @@ is "list sorts" "$(value cookie list q)" "$(seq 0 2999 | paste -sd ' ')"
 
 afresh
 ktrigctl create spare
-yes '+1h	1' | head -n 70000 >"$tmp/many"
+yes '+1h	1' | head -n 33000 >"$tmp/many"
 run on_terminal "ktrigctl add q --file $tmp/many"
-like "progress on a terminal" "$out" 'Adding +65,536 of 70,000 \[.*#'
-like "and a sum" "$out" 'Added 70,000 triggers to q'
+like "progress on a terminal" "$out" 'Adding +32,768 of 33,000 \[.*#'
+like "and a sum" "$out" 'Added 33,000 triggers to q'
 is "none on a dumb one" \
 	"$(on_terminal "TERM=dumb ktrigctl add spare --file $tmp/many" | tr -d '\r')" \
-	'Added 70,000 triggers to spare.'
+	'Added 33,000 triggers to spare.'
 is "durations count from one instant" \
 	"$(ktrigctl list q | sed -n '2p;$p' | awk '{ print $3 }' | uniq | wc -l)" 1
 

@@ -56,7 +56,10 @@ refused "an unknown parameter" 2 "no parameter 'user_trigger'" \
 refused "a parameter with no value" 2 'not PARAMETER=VALUE' \
 	ktrigctl load "$KTRIGGER_MODULE" user_triggers
 refused "a bad value" 2 'bad value' ktrigctl load user_triggers=many
-sed 's/vermagic=6\(.*\) SMP/vermagic=5\1 smp/' "$KTRIGGER_MODULE" >"$tmp/other.ko"
+cp "$KTRIGGER_MODULE" "$tmp/other.ko"
+at=$(strings -t d "$tmp/other.ko" | awk '/ vermagic=/ { print $1; exit }')
+printf 'vermagic=5.0 smp ' | dd of="$tmp/other.ko" bs=1 seek="$at" conv=notrunc \
+	2>/dev/null
 refused "another kernel's module" 1 "not built for this kernel, 6.*headers" \
 	ktrigctl load "$tmp/other.ko"
 # The kernel cannot stop enforcing signatures, so its answer is injected.

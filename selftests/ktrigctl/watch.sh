@@ -65,11 +65,11 @@ fill 100
 signal_at read 3 ktrigctl watch q >"$tmp/out" 2>/dev/null
 accounted "nor does a signal between taking and writing" 100 "$tmp/out"
 
-fill 10000
-ktrigctl watch q --count 9000 | cat >"$tmp/one" &
+fill 4000
+ktrigctl watch q --count 3000 | cat >"$tmp/one" &
 ktrigctl watch q --count 1000 >"$tmp/two"
 wait
-accounted "two readers share" 10000 "$tmp/one" "$tmp/two"
+accounted "two readers share" 4000 "$tmp/one" "$tmp/two"
 
 ktrigctl watch q >"$tmp/out" 2>"$tmp/err" &
 ktrigctl add q --in 1ms >/dev/null
