@@ -163,7 +163,7 @@ those that *catchup* allows to wait. A claim whose answer was lost is made again
 for a minute, and its slot then runs late.
 
 The database keeps claims for a week. A job's slots up to the last that was
-pruned can never be claimed again.
+pruned can never be claimed again; for that, one row stays for each job name.
 
 The connection is held by a child, *ktriggerd-pq*, which must be in the same
 folder as ktriggerd. It honours libpq's variables and files, such as ~/.pgpass.
@@ -178,8 +178,8 @@ another's jobs, run a job as another, or reload. Run by another user, it serves
 only that user and root, and runs everything as that user.
 
 Each user but root and the daemon's own may have 2,000 runs at a time, and may
-add 1,000 jobs, holding 16 MiB of text, whose *every* come to 100 slots a
-second. Any job may have 1,000 runs at a time. A slot past a limit on runs is an
+add 1,000 jobs, holding 16 MiB of text, with 100 slots a second in all (for
+*cron*, in a minute in which it fires). Any job may have 1,000 runs at a time. A slot past a limit on runs is an
 *overlap*.
 
 # SIGNALS

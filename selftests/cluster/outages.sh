@@ -8,6 +8,7 @@
 	tick local 200ms | grep -v ^cluster
 } >"$tmp/jobs/tick.conf"
 now=@$(date +%s)
+conninfo="$conninfo connect_timeout=2"
 
 start_node a
 await "with no database, slots are unclaimed" has tick unclaimed 2
@@ -81,12 +82,14 @@ is "of the three, two ran, and once" \
 
 eventually connected 1
 backend=$(sql "SELECT pid FROM pg_stat_activity WHERE application_name = 'ktriggerd'")
-kill -STOP "$backend"
-add_slot delayed "$now"
+kill -STOP "$backend" "$database"
+add_slot delayed "$now" --set catchup=once
 await "while the database hangs, local jobs go on" lines "$tmp/local.ran" \
 	$(($(wc -l <"$tmp/local.ran") + 3))
 await "the daemon gives up on that connection" grep -q 'does not answer' "$log"
-await "and the slot runs by another" has delayed ok
+await "and on the next, at its connect_timeout" grep -q 'timeout expired' "$log"
+kill -CONT "$database"
+await "and the slot runs by a third" has delayed ok
 kill -CONT "$backend"
 
 sql 'UPDATE ktrigger_schema SET version = 99'

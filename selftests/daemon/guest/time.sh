@@ -123,6 +123,7 @@ zone=UTC
 {
 	job asleep '* * * * * *'
 	job woken '* * * * * *' 'catchup = all'
+	echo 'overlap = allow'
 } >"$tmp/jobs/jobs.conf"
 ktrigctl job reload
 ktrigctl create alarm --wake --clock boottime
@@ -137,6 +138,7 @@ ktrigctl destroy alarm
 is "slots that were slept through are recorded" \
 	"$(records asleep 'map(select(.count))[0].detail')" "the machine was asleep"
 await "or caught up with" ran woken "$(records asleep 'map(select(.count))[0].due')"
-await "and the job goes on" holds asleep 'last.attempts > 0'
+await "and the job goes on" holds asleep \
+	'.[map(.outcome) | index("missed"):] | any(.outcome == "ok")'
 stop_daemon
 finish

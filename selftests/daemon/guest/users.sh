@@ -67,6 +67,10 @@ is "none of that changed anything" "$(ktrigctl job list --json |
 
 run as $alice ktrigctl job add fast --every 5ms -- true
 like "a user's rate is limited" "$status $err" '^1 .*100 slots a second'
+as $alice ktrigctl job add fast --every 10050us --set enabled=false -- true >/dev/null
+run as $alice ktrigctl job add cron --cron '* * * * * *' -- true
+like "by cron too" "$status $err" '^1 .*100 slots a second'
+as $alice ktrigctl job remove fast
 seq 1001 | sed 's/.*/{"request":"add","name":"j&","keys":{"every":"24h","command":":"}}/' |
 	as $alice socat -t 60 - "UNIX-CONNECT:$KTRIGGER_SOCKET" >"$tmp/answers"
 is "and her jobs" "$(grep -n '"code":"EDQUOT"' "$tmp/answers" | cut -d : -f 1)" 1001

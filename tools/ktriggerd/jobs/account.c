@@ -11,6 +11,10 @@
 #include "fail.h"
 
 #define SECONDS_PER_HOUR UINT64_C(3600)
+#define MINUTE (60 * SECOND)
+
+/* The start of 2000: no update of a zone changes what a job was charged. */
+#define SAMPLE_TIME (946684800 * SECOND)
 
 static int compare_accounts(const void *a, const void *b)
 {
@@ -60,15 +64,28 @@ const char *account_name(struct account *account)
 	return account->name;
 }
 
+static uint64_t most_slots_per_hour(const struct job_def *def)
+{
+	uint64_t slot, end, count = 0;
+
+	if (def->when != JOB_WHEN_CRON)
+		return def->every ? SECONDS_PER_HOUR * SECOND / def->every : 0;
+
+	/* Every minute in which it fires is like the first. */
+	slot = job_def_next(def, 0, SAMPLE_TIME - 1);
+	for (end = slot - slot % MINUTE + MINUTE; slot && slot < end;
+	     count += 60)
+		slot = job_def_next(def, 0, slot);
+	return count;
+}
+
 void account_charge(struct account *account, const struct job_def *def,
 		    int sign)
 {
 	if (!def || def->file)
 		return;
 	account->jobs += sign;
-	if (def->every)
-		account->slots_per_hour +=
-			sign * (SECONDS_PER_HOUR * SECOND / def->every);
+	account->slots_per_hour += sign * most_slots_per_hour(def);
 	for (size_t i = 0; i < def->pair_count; i++)
 		account->key_bytes += sign * (strlen(def->pairs[i].key) +
 					      strlen(def->pairs[i].value));
@@ -89,7 +106,7 @@ int account_check(const struct account *account, const struct job_def *def,
 	if (after.slots_per_hour > USER_SLOTS_PER_SECOND * SECONDS_PER_HOUR)
 		return kt_fail(
 			error, -EDQUOT,
-			"a user's intervals may come to %d slots a second in all; give a longer one",
+			"a user's jobs may come to %d slots a second in all; run this one less often",
 			USER_SLOTS_PER_SECOND);
 	if (after.key_bytes > USER_KEY_BYTES_MAX)
 		return kt_fail(
