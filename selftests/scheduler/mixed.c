@@ -22,16 +22,14 @@ static struct ktrigger_scheduler *scheduler;
 static struct ktrigger_scope *scope;
 static struct ktrigger_pool *pool;
 static atomic_bool scope_stopped, calm;
-static atomic_int made;
+static atomic_int made, seeds;
+static __thread uint64_t random_state;
 
 static uint64_t choose(uint64_t bound)
 {
-	static atomic_uint threads;
-	static __thread uint64_t state;
-
-	if (!state)
-		state = ++threads * 0x9e3779b97f4a7c15;
-	return draw(&state, bound);
+	if (!random_state)
+		random_state = ++seeds * 0x9e3779b97f4a7c15;
+	return draw(&random_state, bound);
 }
 
 static uint64_t soon(void *data UNUSED, uint64_t after)
