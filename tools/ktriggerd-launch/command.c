@@ -25,8 +25,7 @@ static _Noreturn void give_up(const char *verb, const char *what, int error)
 	_exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
-static _Noreturn void become(const struct launch *launch,
-			     const struct identity *user,
+static _Noreturn void become(const struct identity *user, const char *home,
 			     const char *const *argv)
 {
 	sigset_t none;
@@ -39,10 +38,7 @@ static _Noreturn void become(const struct launch *launch,
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	closefrom(STDERR_FILENO + 1);
 
-	environ = (char **)launch->envp;
-	setenv("HOME", user->home, 0);
-	setenv("LOGNAME", user->name, 1);
-	if (chdir(getenv("HOME") ?: "/") && chdir("/"))
+	if ((*home != '/' || chdir(home)) && chdir("/"))
 		give_up("enter", "/", errno);
 	umask(022);
 	sigemptyset(&none);
@@ -54,15 +50,27 @@ static _Noreturn void become(const struct launch *launch,
 pid_t command_start(const struct launch *launch, const struct identity *user,
 		    const char *const *argv, int input, int output)
 {
-	pid_t pid = fork();
+	char **own = environ;
+	const char *home;
+	pid_t pid;
 
-	if (pid)
+	/* Before the fork, after which each page that is touched costs a fault. */
+	environ = (char **)launch->envp;
+	setenv("HOME", user->home, 0);
+	setenv("LOGNAME", user->name, 1);
+	home = getenv("HOME") ?: "/";
+
+	/* The child goes straight to exec, so it needs no atfork handlers. */
+	pid = _Fork();
+	if (pid) {
+		environ = own;
 		return pid;
+	}
 	setsid();
 	dup2(input, STDIN_FILENO);
 	dup2(output, STDOUT_FILENO);
 	dup2(output, STDERR_FILENO);
-	become(launch, user, argv);
+	become(user, home, argv);
 }
 
 int command_input(const char *text)

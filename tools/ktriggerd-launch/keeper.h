@@ -8,9 +8,11 @@
 #include "../ktriggerd/process/identity.h"
 #include "../ktriggerd/process/launch.h"
 
+/* It is also the working folder of the launcher and its keepers. */
 struct run_folder {
 	int fd;
 	int locks;
+	int socket; /* not connected, since the daemon may be replaced */
 };
 
 _Noreturn void keeper_main(const struct run_folder *folder,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,6 +91,9 @@ int main(void)
 	folder.locks = openat(GATE_FD, RUN_LOCKS, O_RDWR | O_CLOEXEC);
 	if (folder.fd < 0 || folder.locks < 0)
 		die(LAUNCHER_PROGRAM " is for ktriggerd's own use");
+	folder.socket = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (folder.socket < 0 || fchdir(folder.fd))
+		die("cannot prepare to report: %m");
 
 	/* Only the end of its input ends the launcher: no launch is dropped. */
 	sigfillset(&all);

@@ -11,16 +11,11 @@
 
 bool report_send(const struct run_folder *folder, const struct report *report)
 {
-	struct sockaddr_un address = report_address(folder->fd);
-	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-	ssize_t sent;
+	static const struct sockaddr_un address = { AF_UNIX, RUN_REPORTS };
+	size_t size = REPORT_HEADER_SIZE + report->length;
 
-	if (fd < 0)
-		return false;
-	sent = sendto(fd, report, REPORT_HEADER_SIZE + report->length, 0,
-		      (struct sockaddr *)&address, sizeof(address));
-	close(fd);
-	return sent > 0;
+	return sendto(folder->socket, report, size, 0,
+		      (const struct sockaddr *)&address, sizeof(address)) > 0;
 }
 
 void report_end(const struct run_folder *folder, struct report *report)

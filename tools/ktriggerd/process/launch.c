@@ -2,18 +2,8 @@
 /* The names and locks by which the daemon and its keepers find each other. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/socket.h>
 
 #include "launch.h"
-
-struct sockaddr_un report_address(int folder)
-{
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-
-	snprintf(address.sun_path, sizeof(address.sun_path),
-		 "/proc/self/fd/%d/" RUN_REPORTS, folder);
-	return address;
-}
 
 const char *report_name(char name[REPORT_NAME_SIZE], int64_t run)
 {

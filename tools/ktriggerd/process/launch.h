@@ -85,8 +85,6 @@ struct report {
 #define REPORT_HEADER_SIZE offsetof(struct report, output)
 #define REPORT_NAME_SIZE 24
 
-/* The socket for reports, by a path that is short wherever @folder is. */
-struct sockaddr_un report_address(int folder);
 const char *report_name(char name[REPORT_NAME_SIZE], int64_t run);
 struct flock run_lock(int64_t run);
 

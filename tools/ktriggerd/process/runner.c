@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -293,7 +294,6 @@ static void spawn_launcher(pid_t *pid, int launches, int gate)
 	posix_spawn_file_actions_adddup2(&files, gate, GATE_FD);
 	posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null",
 					 O_RDWR, 0);
-	posix_spawn_file_actions_addchdir_np(&files, "/");
 	posix_spawn_file_actions_addclosefrom_np(&files, GATE_FD + 1);
 	sigfillset(&all);
 	posix_spawnattr_init(&attributes);
@@ -360,6 +360,16 @@ static int on_launcher(sd_event_source *source, int fd, uint32_t events,
 	twalk(runner->attempts, look_again);
 	runner_collect(runner);
 	return 0;
+}
+
+/* The socket for reports, by a path that is short wherever @folder is. */
+static struct sockaddr_un report_address(int folder)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	snprintf(address.sun_path, sizeof(address.sun_path),
+		 "/proc/self/fd/%d/" RUN_REPORTS, folder);
+	return address;
 }
 
 struct runner *runner_new(sd_event *loop, int state_folder,
