@@ -40,13 +40,16 @@ int kt_wall_open(struct ktrigger_scheduler *s, struct ktrigger_error *error)
 		.clock = CLOCK_REALTIME,
 		.slack = s->config.slack,
 	};
+	enum ktrigger_engine engine = ktrigger_get_engine(s->boot);
 	struct ktrigger *wall;
 	int ret;
 
 	if (s->wall)
 		return 0;
-	ret = ktrigger_create(&wall, &config, ktrigger_get_engine(s->boot),
-			      error);
+	/* By now the program may have given up the right to open the device. */
+	if (engine == KTRIGGER_ENGINE_KERNEL)
+		engine = s->config.engine;
+	ret = ktrigger_create(&wall, &config, engine, error);
 	if (ret)
 		return ret;
 	ret = kt_scheduler_watch(s, ktrigger_fd(wall), KT_READY_WALL);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A scheduler at its owner's limit on triggers. Only for a guest. */
+/* A scheduler to which the module refuses more. Only for a guest. */
 #include <fcntl.h>
 #include <kselftest_harness.h>
 
@@ -63,6 +63,29 @@ TEST_F(limited, refusal_names_the_limit_and_loses_nothing)
 		call_at(s, 1, note, &probe);
 	ASSERT_EQ(0, ktrigger_scheduler_run(s));
 	EXPECT_ATOMIC(added + 2 * LIMIT, probe.begun);
+	ktrigger_scheduler_destroy(s);
+}
+
+#define NOBODY 65534
+
+TEST(wall_clock_works_after_giving_up_root)
+{
+	struct ktrigger_scheduler *s, *strict = new_scheduler();
+	const struct ktrigger_schedule past = { .at = 1 };
+	struct probe probe = {};
+	struct ktrigger_action action = probing(note, &probe, NULL);
+
+	MUST(ktrigger_scheduler_create(&s, NULL, NULL));
+	ASSERT_EQ(KTRIGGER_ENGINE_KERNEL, ktrigger_scheduler_engine(s));
+	MUST(setuid(NOBODY));
+	ASSERT_EQ(0, ktrigger_schedule(s, &past, &action, NULL, NULL));
+	ASSERT_EQ(0, ktrigger_scheduler_run(s));
+	EXPECT_ATOMIC(1, probe.begun);
+
+	/* One that asked for the kernel gets nothing else. */
+	EXPECT_EQ(-EACCES,
+		  ktrigger_schedule(strict, &past, &action, NULL, NULL));
+	ktrigger_scheduler_destroy(strict);
 	ktrigger_scheduler_destroy(s);
 }
 

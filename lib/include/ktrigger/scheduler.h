@@ -123,7 +123,8 @@ struct ktrigger_action {
 
 /**
  * struct ktrigger_scheduler_config - all zeros are the defaults
- * @engine: where the triggers are kept
+ * @engine: where the triggers are kept. The wall clock's is opened when first
+ *	needed, so by default it is the process if the device no longer opens.
  * @slack: how late a firing may come so as to share a wake-up with others
  * @clock_stepped: called like an action once the wall clock has been set, or
  *	the machine has resumed, and the calendar schedules have been adjusted
