@@ -37,6 +37,7 @@ same "with bare returns and no last one" '@1\t7\r2020-03-14 09:00\t8'
 same "with blanks and comments" \
 	'# due\n\n \t\n @1 \t\t 7 \t\n2020-03-14 09:00\t8\t# why\n\n'
 same "with quotes" '"@1"\t"7"\n"2020-03-14 09:00"\t8\n'
+same "with empty cells in quotes" '"@1"\t"7"\t""\n""\t""\n2020-03-14 09:00\t8\n'
 run feed ''
 like "an empty file is remarked on" "$status$out $err" '^0 .*holds no triggers'
 

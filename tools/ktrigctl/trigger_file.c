@@ -117,11 +117,17 @@ static bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
+/* An empty cell in quotes is as blank as one without. */
 static char *skip_blanks(char *text)
 {
-	while (is_blank(*text))
-		text++;
-	return text;
+	for (;;) {
+		if (is_blank(*text))
+			text++;
+		else if (text[0] == '"' && text[1] == '"')
+			text += 2;
+		else
+			return text;
+	}
 }
 
 /* Cut off the field at *@rest, less the quotes that a spreadsheet may add. */
