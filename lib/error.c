@@ -75,6 +75,16 @@ const char *ktrigger_strerror(int code)
 		return "already running: the scheduler has a driver, or the trigger's last work has not ended";
 	case -ESHUTDOWN:
 		return "the scope is stopped, or the pool was destroyed";
+	case -EDEADLK:
+		return "a scope cannot be started or stopped from its own callbacks";
+	case -EAGAIN:
+		return "not now: nothing is due, the pool is full, or no thread can be started";
+	case -ETIMEDOUT:
+		return "no firing came in time";
+	case -EBADF:
+		return "the handle was opened without that access, or a descriptor is not open";
+	case -EOPNOTSUPP:
+		return "not possible on this engine, or on this kind of schedule";
 	case -EDQUOT:
 		return LIMIT("the owner's triggers",
 			     "user_triggers or root_triggers");

@@ -210,4 +210,13 @@ TEST(child_destroys_everything_and_the_parent_goes_on)
 	EXPECT_EQ(descriptors, count_descriptors());
 }
 
+TEST(errnos_of_the_calls_are_put_in_their_own_words)
+{
+	EXPECT_NE(NULL, strstr(ktrigger_strerror(-ETIMEDOUT), "no firing"));
+	EXPECT_NE(NULL, strstr(ktrigger_strerror(-EAGAIN), "pool is full"));
+	EXPECT_NE(NULL, strstr(ktrigger_strerror(-EBADF), "access"));
+	EXPECT_NE(NULL, strstr(ktrigger_strerror(-EOPNOTSUPP), "engine"));
+	EXPECT_NE(NULL, strstr(ktrigger_strerror(-EDEADLK), "scope"));
+}
+
 TEST_HARNESS_MAIN

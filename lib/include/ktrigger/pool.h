@@ -18,7 +18,8 @@ extern "C" {
 
 /*
  * Create a pool of 1 to 4,096 @threads, started as needed and with signals
- * blocked. Up to @queue more pieces of work may wait for a thread.
+ * blocked: work that starts a program should unblock them for it. Up to @queue
+ * more pieces of work may wait for a thread.
  */
 int ktrigger_pool_create(struct ktrigger_pool **pool, unsigned int threads,
 			 unsigned int queue, struct ktrigger_error *error);
