@@ -45,6 +45,8 @@ daemon_engine() {
 }
 
 try_module() {
+	udevadm settle --timeout 600
+	check "services can wait for the device" systemctl start dev-ktrigger.device
 	is "no unit failed at boot" "$(systemctl --failed --no-legend)" ""
 	is "the device is the group's" "$(stat -c '%a %U:%G' /dev/ktrigger)" \
 		"660 root:ktrigger"
