@@ -45,7 +45,7 @@ is "no file names the stage" "$(grep -rlF "$stage" "$stage")" ""
 is "no link leads out" "$(find "$stage" -lname '/*' -o -xtype l)" ""
 is "no template is left unfilled" \
 	"$(grep -rlE '@(VERSION|PREFIX|LIBDIR)@' "$stage")" ""
-for file in bin/ktrigctl sbin/ktriggerd sbin/ktriggerd-launch \
+for file in bin/ktrigctl sbin/ktriggerd sbin/ktriggerd-launch sbin/ktriggerd-pq \
 	lib/udev/rules.d/60-ktrigger.rules \
 	lib/modules-load.d/ktrigger.conf lib/sysusers.d/ktrigger.conf \
 	lib/systemd/system/ktriggerd.service \

@@ -19,7 +19,8 @@ $(foreach s,$(plugin-users), \
 $(foreach v,$(variants),$(call objects,$(plugin-users),$v)): \
 	$(call record,plugin-folder,$(plugin-folder))
 
-installable := build/bin/ktrigctl build/bin/ktriggerd $(man-pages) \
+installable := $(man-pages) \
+	$(addprefix build/bin/,ktrigctl ktriggerd ktriggerd-launch ktriggerd-pq) \
 	$(foreach l,libktrigger libktrigger-client,build/lib/$l.a build/lib/$l.so)
 
 .PHONY: installable install uninstall deb setup-deb

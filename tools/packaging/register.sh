@@ -6,6 +6,9 @@
 
 PATH=$PATH:/usr/sbin:/sbin
 
+# DKMS runs a make of its own, which must not inherit our variables.
+unset MAKEFLAGS MAKELEVEL
+
 have() {
 	command -v "$1" >/dev/null
 }
