@@ -32,7 +32,8 @@ install uninstall:
 		UNITDIR=$(abspath $(UNITDIR)) PLUGINDIR=$(plugin-folder) \
 		MODULE_SOURCES='$(module-sources)' tools/packaging/install $@
 
-tree := $(call sources-in,$(filter-out build,$(wildcard *)))
+tree := $(call sources-in,$(wildcard Makefile Kbuild LICENSE *.md docs lib \
+	module selftests tools uapi))
 packaged := $(filter-out selftests/% tools/bench/% tools/vm/%,$(tree))
 deb-changes := build/deb/ktrigger.changes
 
