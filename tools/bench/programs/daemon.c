@@ -253,7 +253,7 @@ static void measure_load(struct bench *bench)
 		return;
 	sleeps = count_sleeps(bench->daemon);
 	sleep_until(now() + HOUR);
-	row("job-wakes", bench->n, "an hour",
+	row("job-wakes", bench->n, "wakes/h",
 	    count_sleeps(bench->daemon) - sleeps);
 }
 
