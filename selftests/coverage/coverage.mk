@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# make coverage: the lines of the library that its C tests reach. It is read
+# make coverage: the lines of the library that its tests reach. It is read
 # after the fragments, since it needs all of their tests.
 
 ifneq ($(filter coverage coverage-library,$(MAKECMDGOALS)),)
@@ -9,19 +9,23 @@ endif
 # The optimiser would merge lines.
 build/obj/coverage/%.o: override CFLAGS += -O0
 
-library-folders := calendar conformance core coverage faults plugins remote \
-	scheduler
+# Scripts test lib/client, through this program.
+here := selftests/remote
+covered-scenarios := build/$(here)/scenarios.coverage
+$(call binary,$(here)/scenarios.coverage,scenarios/*.c ../../lib/client/*.c,jansson,coverage)
+
+library-folders := calendar conformance core faults plugins scheduler
 of-library = $(call chosen,$(filter $(library-folders:%=build/selftests/%/%),$1))
-covered-on-host := $(call of-library,$(covered-host-tests))
+covered-on-host := $(call of-library,$(covered-host-tests)) \
+	$(call chosen,$(addprefix selftests/remote/,dead_link.sh skew.sh triggers.sh))
 covered-in-guest := $(call of-library,$(covered-guest-tests))
 covered-files := selftests/run selftests/coverage/in-guest $(covered-in-guest) \
 	$(call of-folders,needs,$(covered-in-guest))
-covered-objects := $(call objects,$(lib-sources) $(wildcard lib/client/*.c),coverage)
 
 # The guest goes first, so that the host's tests add to its counts.
 .PHONY: coverage coverage-library
 coverage: coverage-library
-coverage-library: $(call guest,6.12) $(covered-files) $(covered-objects) \
+coverage-library: $(call guest,6.12) $(covered-files) $(covered-scenarios) \
 		$(covered-on-host) $(call of-folders,needs,$(covered-on-host))
 	@mkdir -p build/coverage
 	@find build/obj/coverage -name '*.gcda' -delete
@@ -32,7 +36,8 @@ coverage-library: $(call guest,6.12) $(covered-files) $(covered-objects) \
 		>build/coverage/guest.tar 2>build/coverage/guest.log; \
 	printf '\n@@ guest 6.12 %d\n' $$? >>build/coverage/guest.log
 	$(call say,TEST,host) tar -xf build/coverage/guest.tar --no-same-owner; \
+	SCENARIOS=$(covered-scenarios) \
 	selftests/run host $(covered-on-host) >build/coverage/host.log 2>&1
 	@awk -f selftests/report.awk build/coverage/guest.log build/coverage/host.log
 	@gcovr --filter lib/ --filter module/core/ --fail-under-line 95 \
-		$(sort $(dir $(covered-objects)))
+		build/obj/coverage/lib build/obj/coverage/module
