@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Each of the library's requests for memory, a thread or a descriptor fails in turn.
+# The library when memory, threads or descriptors run out, or its peer misbehaves.
 
 $(call host-test,calendar.c scheduler.c thin.c,asan,inject.c)
 $(call guest-test,scheduler.c thin.c,plain,inject.c)
+$(call host-test,replies.c,asan,../../lib/client/*.c,jansson)
 $(call needs,build/examples/plugins/counter.so)

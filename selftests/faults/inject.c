@@ -4,10 +4,10 @@
  * they also see what tsearch() or asprintf() allocates.
  */
 #include <dirent.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 #include <sys/timerfd.h>
 
 #include "inject.h"
@@ -15,31 +15,29 @@
 /* The loader allocates before the sanitizer is ready. */
 #define EARLY __attribute__((no_sanitize("address", "undefined")))
 
-#define REAL(name)                                      \
-	({                                              \
-		static typeof(name) *real;              \
-		if (!real)                              \
-			real = dlsym(RTLD_NEXT, #name); \
-		real;                                   \
-	})
-
 static __thread struct {
 	int countdown; /* to the request that is refused; zero for none */
 	bool lasting;
+	bool granting;
 	int refusals;
 	int refusals_before_call;
 } fault;
 
 struct ktrigger_error why;
 
-static EARLY bool refuse(int cause)
+EARLY bool refuse(int cause)
 {
-	if (!fault.countdown || --fault.countdown)
+	if (fault.granting || !fault.countdown || --fault.countdown)
 		return false;
 	fault.countdown = fault.lasting;
 	fault.refusals++;
 	errno = cause;
 	return true;
+}
+
+void grant_all(bool on)
+{
+	fault.granting = on;
 }
 
 EARLY void *malloc(size_t size)
@@ -68,18 +66,32 @@ char *strdup(const char *s)
 	return refuse(ENOMEM) ? NULL : REAL(strdup)(s);
 }
 
+/* The library's name for it, as it is built with large files. */
+void *mmap64(void *addr, size_t len, int prot, int flags, int fd,
+	     off64_t offset)
+{
+	return refuse(ENOMEM) ?
+		       MAP_FAILED :
+		       REAL(mmap64)(addr, len, prot, flags, fd, offset);
+}
+
+void *mremap(void *addr, size_t old_len, size_t new_len, int flags, ...)
+{
+	return refuse(ENOMEM) ? MAP_FAILED :
+				REAL(mremap)(addr, old_len, new_len, flags);
+}
+
 int pthread_create(pthread_t *thread, const pthread_attr_t *attr,
 		   void *(*routine)(void *), void *arg)
 {
-	int countdown, ret;
+	int ret;
 
 	if (refuse(EAGAIN))
 		return errno;
 	/* The sanitizer does not survive a failure inside. */
-	countdown = fault.countdown;
-	fault.countdown = 0;
+	grant_all(true);
 	ret = REAL(pthread_create)(thread, attr, routine, arg);
-	fault.countdown = countdown;
+	grant_all(false);
 	return ret;
 }
 
