@@ -159,7 +159,7 @@ nodes on which any key of a job differs, in *disagree* with *--json*.
 No cluster job starts while the database is away, and other jobs are not held
 up. The daemon waits 10 s for an answer and 30 s for a connection, and then
 tries again, at least every 2 s. Its slots meanwhile are *unclaimed*, but for
-those that *catchup* allows to wait. A claim whose answer was lost is made again
+those that *catchup* lets wait. A claim whose answer was lost is made again
 for a minute, and its slot then runs late.
 
 The database keeps claims for a week. A job's slots up to the last that was

@@ -5,19 +5,16 @@ packages += libfaketime libicu72 libreadline8 libxml2
 $(call unpack,postgresql,postgresql-15 postgresql-client-15)
 
 $(call host-test,chaos.sh nodes.sh outages.sh)
-$(call needs,build/bin/ktrigctl build/bin/ktriggerd build/bin/ktriggerd-pq \
-	build/selftests/daemon/ktriggerd build/selftests/daemon/ktriggerd-pq \
-	$(cache)/postgresql)
+$(call needs,build/bin/ktrigctl build/bin/ktriggerd \
+	build/selftests/daemon/ktriggerd $(cache)/postgresql)
 
 .PHONY: torture-cluster
 torture: torture-cluster
-torture-cluster: build/bin/ktrigctl build/bin/ktriggerd build/bin/ktriggerd-pq \
-	$(cache)/postgresql
+torture-cluster: build/bin/ktrigctl build/bin/ktriggerd $(cache)/postgresql
 	PATH="$(CURDIR)/build/bin:$$PATH" KTRIGGER_BUILD="$(CURDIR)/build" \
 		BLOWS=500 SEED=$${SEED:-$$$$} selftests/cluster/chaos.sh
 
 # The benchmark of claims starts the same server.
 $(call binary,bench/cluster,$(addprefix ../../tools/bench/,programs/cluster.c \
 	harness/rows.c harness/support.c),libpq -Wno-unused-parameter)
-build/bench/cluster: | build/bin/ktriggerd build/bin/ktriggerd-pq \
-	$(cache)/postgresql
+build/bench/cluster: | build/bin/ktriggerd $(cache)/postgresql

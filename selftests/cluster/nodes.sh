@@ -76,7 +76,7 @@ cat >"$tmp/jobs/tick.conf" <<EOF
 every = 200ms
 cluster = true
 command = $(blocker long)
-$(tick "$(printf 'caf\351')" 200ms)
+$(tick café% 200ms)
 $(tick shifted 200ms 'jitter = 2s')
 EOF
 on a
@@ -92,7 +92,7 @@ ktrigctl job pause long
 touch "$tmp/long.go"
 on b
 await "until that run is over" has long ok
-await "a name need not be UTF-8" lines "$tmp/$(printf 'caf\351').ran" 1
+await "a name need not be ASCII" lines "$tmp/café%.ran" 1
 
 on a
 ktrigctl job pause shifted
@@ -145,6 +145,22 @@ await "while younger ones are known" holds young ".[0].node == \"$b\""
 add_slot fresh "$old"
 await "and other jobs' old slots still run" has fresh ok
 is "each ran once" "$(cat "$tmp/old.ran" "$tmp/young.ran" | wc -l)" 2
+
+# As if the node had been down for 2,500 minutes, in which others ran all but one.
+tick often 1m >"$tmp/c/jobs/own.conf"
+ktrigctl job reload
+stop_node c
+since=$(($(date +%s) / 60 * 60))
+sqlite3 "$state/state.db" "UPDATE jobs SET origin = 0,
+	accounted = ($since - 2500 * 60) * 1000000000 - 1 WHERE name = 'often';
+	DELETE FROM records"
+sql "INSERT INTO ktrigger_slots SELECT '$(id -un)/often',
+	($since - minute * 60) * 1e9, 1, 'other', 1
+	FROM generate_series(1, 2500) AS minute WHERE minute <> 1500
+	ON CONFLICT DO NOTHING"
+start_node c --history 5000
+await "a long absence is filled in" has often elsewhere 2499
+check "in order" unbroken often 60000
 
 for node in a b c; do
 	stop_node $node

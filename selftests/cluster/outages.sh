@@ -23,6 +23,9 @@ await "catchup_within ends a slot's wait" has hasty unclaimed
 start_database
 await "the daemon connects by itself" has tick ok
 await "and a slot with catch-up has waited for that" has patient ok
+sql "INSERT INTO ktrigger_slots SELECT '$(id -un)/hasty', ${now#@} * 1e9,
+	node, name, 1 FROM ktrigger_slots LIMIT 1"
+await "a claim that was given up, and did commit, is owned up to" has hasty interrupted
 is "the list is clear" "$(listed tick .status)" null
 
 kill -KILL "$(pgrep -P "$daemon" -x ktriggerd-pq)"
@@ -61,7 +64,7 @@ await "a claim is about to be committed" waiting PgSleep
 stop_database QUIT
 start_database -c work_mem=5MB
 await "after a crash there too, it runs" has uncommitted ok
-sql 'DROP FUNCTION stall CASCADE'
+sql 'DROP TRIGGER stall ON ktrigger_slots'
 
 withhold_answers
 add_slot orphan "$now"

@@ -5,3 +5,6 @@ packages += libpq-dev
 
 $(call program,ktriggerd-pq,main.c,libpq)
 $(call binary,selftests/daemon/ktriggerd-pq,main.c,libpq,asan)
+
+build/bin/ktriggerd: | build/bin/ktriggerd-pq
+build/selftests/daemon/ktriggerd: | build/selftests/daemon/ktriggerd-pq

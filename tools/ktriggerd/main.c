@@ -2,6 +2,7 @@
 /* ktriggerd's command line. */
 #include <fcntl.h>
 #include <getopt.h>
+#include <jansson.h>
 #include <ktrigger/calendar.h>
 #include <ktrigger/client.h>
 #include <stdio.h>
@@ -154,6 +155,12 @@ static void fill_standard_descriptors(void)
 		close(fd);
 }
 
+/* jansson overruns a buffer that it could not grow. */
+static void *need_bytes(size_t size)
+{
+	return need(malloc(size));
+}
+
 int main(int argc, char **argv)
 {
 	struct options options = { .plugins = JOB_PLUGIN_FOLDER,
@@ -161,6 +168,7 @@ int main(int argc, char **argv)
 				   .history = 1000 };
 	int option, status;
 
+	json_set_alloc_funcs(need_bytes, free);
 	if (argc >= 2 && !strcmp(argv[1], PLUGIN_HOST_OPTION))
 		return plugin_host_main();
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The daemon's end of ktriggerd-pq. */
 #include <errno.h>
-#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdbool.h>
@@ -22,15 +21,12 @@
 
 static int spawn(pid_t *pid, int socket)
 {
-	char self[PATH_MAX] = "", *argv[2] = {};
+	char *argv[2] = { path_beside_self(PROGRAM) };
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
 	sigset_t none;
 	int err;
 
-	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
-		return -errno;
-	argv[0] = format_text("%s/" PROGRAM, dirname(self));
 	posix_spawn_file_actions_init(&files);
 	posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
