@@ -77,6 +77,7 @@ TEST(wall_clock_works_after_giving_up_root)
 
 	MUST(ktrigger_scheduler_create(&s, NULL, NULL));
 	ASSERT_EQ(KTRIGGER_ENGINE_KERNEL, ktrigger_scheduler_engine(s));
+	EXPECT_NE(NULL, strstr(ktrigger_scheduler_engine_reason(s), "loaded"));
 	MUST(setuid(NOBODY));
 	ASSERT_EQ(0, ktrigger_schedule(s, &past, &action, NULL, NULL));
 	ASSERT_EQ(0, ktrigger_scheduler_run(s));
