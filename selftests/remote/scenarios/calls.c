@@ -109,7 +109,9 @@ static void edges_bring_every_event(void)
 			INSIST(seen[done++].outcomes == 1);
 	}
 
-	/* Here they are all read by calls. */
+	/* Here they are all read by calls, from a descriptor that was quiet. */
+	while (epoll_wait(poller, &edge, 1, 0))
+		INSIST(!ktrigger_client_dispatch(client, &error));
 	seen[0] = (struct seen){};
 	start(now, ":", &seen[0]);
 	while (exists(seen[0].id))
