@@ -24,6 +24,18 @@ static void outcome_cells(struct libscols_table *table, const json_t *recent)
 		table_colour(table, last->colour);
 }
 
+/* In the table, a narrow terminal would cut this off. */
+static void report_disagreements(const json_t *jobs)
+{
+	json_t *job;
+	size_t i;
+
+	json_array_foreach(jobs, i, job)
+		if (json_object_get(job, "disagree"))
+			report("%s: %s", text_of(job, "name"),
+			       text_of(job, "status"));
+}
+
 static void print_jobs(const json_t *jobs)
 {
 	struct libscols_table *table =
@@ -48,6 +60,7 @@ static void print_jobs(const json_t *jobs)
 		free(next);
 	}
 	table_print(table);
+	report_disagreements(jobs);
 	ktrigger_zone_close(zone);
 }
 
