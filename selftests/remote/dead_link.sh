@@ -19,7 +19,7 @@ await "a remote client is served" grep -qx hello "$tmp/killed"
 kill -KILL $client
 await "killing it cancels its trigger" triggers 0
 
-"$built/scenarios" an_idle_client_keeps_its_triggers sound &
+"$scenarios" an_idle_client_keeps_its_triggers sound &
 idle=$!
 ktrigctl -H doomed job add durable --every 1h -- true >/dev/null
 "$examples/client/repeat" 1h 'echo hello' doomed >"$tmp/cut" 2>&1 &

@@ -5,6 +5,8 @@
 . selftests/daemon/lib.sh
 
 built=$KTRIGGER_BUILD/selftests/remote
+# make coverage names a build that counts lines.
+scenarios=${SCENARIOS:-$built/scenarios}
 examples=$KTRIGGER_BUILD/examples
 helpers=
 export KTRIGGER_ENGINE=process
@@ -92,7 +94,7 @@ scenarios() {
 	host=$1
 	shift
 	for name; do
-		check "$name" timeout 120 "$built/scenarios" "$name" "$host"
+		check "$name" timeout 120 "$scenarios" "$name" "$host"
 	done
 }
 
