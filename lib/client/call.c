@@ -46,12 +46,19 @@ static json_t *take_message(struct ktrigger_client *client)
 	size_t length;
 
 	while ((line = kt_link_line(client, &length))) {
-		json_t *message = json_loadb(line, length, 0, NULL);
+		json_t *message;
 
-		if (!message)
+		/* Only errno tells a lack of memory from bad syntax. */
+		errno = 0;
+		message = json_loadb(line, length, 0, NULL);
+		if (errno == ENOMEM) {
+			json_decref(message);
+			kt_link_lose(client, -ECONNRESET, "out of memory");
+		} else if (!message) {
 			kt_link_lose(client, -EPROTO, "");
-		else if (!keep_event(client, message))
+		} else if (!keep_event(client, message)) {
 			return message;
+		}
 	}
 	return NULL;
 }
@@ -114,12 +121,17 @@ static int report_loss(const struct ktrigger_client *client,
 
 static int send_request(struct ktrigger_client *client, const json_t *request)
 {
-	char *line = json_dumps(request, JSON_COMPACT);
 	size_t length;
+	char *line;
 	int err;
 
-	if (!line)
+	/* Short of memory, jansson may leave out a key and yet succeed. */
+	errno = 0;
+	line = json_dumps(request, JSON_COMPACT);
+	if (!line || errno == ENOMEM) {
+		free(line);
 		return -ENOMEM;
+	}
 	length = strlen(line);
 	line[length++] = '\n';
 	err = kt_link_send(client, line, length);

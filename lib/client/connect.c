@@ -35,8 +35,10 @@ char *ktrigger_default_socket(void)
 
 	if (named || !geteuid())
 		return strdup(named ?: SYSTEM_SOCKET);
-	if (!runtime && !home)
+	if (!runtime && !home) {
+		errno = ENOENT;
 		return NULL;
+	}
 	if (asprintf(&path, "%s%s/ktrigger/socket", runtime ?: home,
 		     runtime ? "" : "/.local/state") < 0)
 		return NULL;
@@ -79,8 +81,12 @@ static int dial(const char *path, struct ktrigger_error *error)
 int kt_dial_default(struct ktrigger_error *error)
 {
 	char *own = ktrigger_default_socket();
-	int fd = own ? dial(own, error) : -ENOENT;
+	int fd;
 
+	/* That is no reason to turn to another daemon. */
+	if (!own && errno == ENOMEM)
+		return kt_fail(error, -ENOMEM, "out of memory");
+	fd = own ? dial(own, error) : -ENOENT;
 	free(own);
 	if ((fd == -ENOENT || fd == -ECONNREFUSED) &&
 	    !variable("KTRIGGER_SOCKET"))

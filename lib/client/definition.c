@@ -32,10 +32,13 @@ static int set_key(json_t *keys, const char *key, const char *value,
 		return 0;
 	if (json_object_get(keys, key))
 		return kt_fail(error, -EINVAL, "%s is given twice", key);
-	if (json_object_set_new(keys, key, json_string(value)))
-		return kt_fail(error, -EINVAL,
-			       "%s: keys and values must be UTF-8", key);
-	return 0;
+	errno = 0;
+	if (!json_object_set_new(keys, key, json_string(value)))
+		return 0;
+	if (errno == ENOMEM)
+		return kt_fail(error, -ENOMEM, "out of memory");
+	return kt_fail(error, -EINVAL, "%s: keys and values must be UTF-8",
+		       key);
 }
 
 static int set_pairs(json_t *keys, const char *prefix, const char *const *pairs,

@@ -137,7 +137,11 @@ static int deliver_kept(struct ktrigger_client *client)
 	json_t *events = client->events, *event;
 	size_t count;
 
+	if (!json_array_size(events))
+		return 0;
 	client->events = json_array();
+	if (!client->events)
+		kt_link_lose(client, -ECONNRESET, "out of memory");
 	json_array_foreach(events, count, event)
 		deliver(client, event);
 	json_decref(events);

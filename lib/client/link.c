@@ -70,8 +70,10 @@ static int make_room(struct ktrigger_client *client)
 		return 0;
 
 	input = realloc(client->input, capacity);
-	if (!input)
+	if (!input) {
+		kt_link_lose(client, -ECONNRESET, "out of memory");
 		return -ECONNRESET;
+	}
 	client->input = input;
 	client->capacity = capacity;
 	return 0;
