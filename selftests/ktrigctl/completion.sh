@@ -50,5 +50,5 @@ offers '' '-H localhost job pause '
 
 offers "$tmp/log" "add retries --file $tmp/l"
 offers "$tmp/log" "check --crontab one $tmp/l"
-offers 'ktriggerd' 'run --at 17:00 -- ktrigg'
+offers 'ktrigctl' 'run --at 17:00 -- ktrigc'
 finish
