@@ -36,7 +36,7 @@ its header, and *<ktrigger.h>* includes all of these:
 *<ktrigger/calendar.h>*
 	Time zones, cron expressions, and durations and times as text.
 
-*<ktrigger/schedule.h>*
+*<ktrigger/handle.h>*
 	The thin layer: the operations of *ktrigger*(4) as typed calls.
 
 *<ktrigger/error.h>*

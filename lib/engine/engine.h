@@ -3,7 +3,7 @@
 #ifndef KT_ENGINE_H
 #define KT_ENGINE_H
 
-#include <ktrigger/schedule.h>
+#include <ktrigger/handle.h>
 
 enum kt_edit {
 	KT_ADD,

@@ -5,10 +5,10 @@
 
 #include <ktrigger/calendar.h>
 #include <ktrigger/error.h>
+#include <ktrigger/handle.h>
 #include <ktrigger/notifier.h>
 #include <ktrigger/pool.h>
 #include <ktrigger/plugin.h>
-#include <ktrigger/schedule.h>
 #include <ktrigger/scheduler.h>
 #include <ktrigger/scope.h>
 

@@ -7,7 +7,7 @@
 #define CONFORMANCE_HELPER_H
 
 #include <errno.h>
-#include <ktrigger/schedule.h>
+#include <ktrigger/handle.h>
 #include <poll.h>
 #include <stdbool.h>
 #include <string.h>

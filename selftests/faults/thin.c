@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The thin layer, short of memory and descriptors. */
 #include <kselftest_harness.h>
-#include <ktrigger/schedule.h>
+#include <ktrigger/handle.h>
 
 #include "inject.h"
 

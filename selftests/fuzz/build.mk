@@ -14,11 +14,11 @@ fuzz-target = \
 	$(call binary,fuzz/$1/fuzzer,targets/$1.c support.c $2,$3,fuzz) \
 	$(call binary,fuzz/$1/replay,targets/$1.c support.c replay.c $2,$3,asan)
 
-job-reader := jobs.c ../../tools/ktriggerd/config/*.c
+job-reader := jobs.c ../../tools/jobfiles/*.c
 # Less main.c and process/, and the child in plugin/child/.
 harmless-daemon := no_processes.c $(addprefix ../../,$(filter-out \
 	%/main.c tools/ktriggerd/process/%, \
-	$(wildcard tools/ktriggerd/*.c tools/ktriggerd/*/*.c)))
+	$(wildcard tools/jobfiles/*.c tools/ktriggerd/*.c tools/ktriggerd/*/*.c)))
 harmless-uses = inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter \
 	-Wl,--wrap=posix_spawn,--wrap=sd_event_loop
 

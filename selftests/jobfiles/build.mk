@@ -3,7 +3,7 @@
 
 packages += jq
 
-$(call host-test,definitions.c,asan,../../tools/ktriggerd/config/*.c,inih)
+$(call host-test,definitions.c,asan,../../tools/jobfiles/*.c,inih)
 $(call host-test,keys.sh crontabs.sh manual.sh)
 $(call guest-test,trust.sh)
 $(call needs,build/bin/ktrigctl $(here)/lib.sh)

@@ -5,7 +5,7 @@
 #include <ktrigger/calendar.h>
 #include <sys/stat.h>
 
-#include "../../tools/ktriggerd/config/config.h"
+#include "../../tools/jobfiles/config.h"
 
 #define SECONDS(count) ((uint64_t)(count)*KTRIGGER_NS_PER_SECOND)
 

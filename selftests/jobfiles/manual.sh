@@ -21,7 +21,7 @@ is "the crontab" "$status $(fields '[.zone, .command, .stdin] | tojson')" \
 	'0 ["Asia/Tokyo","tar -czf /var/backups/etc-$(date +%F).tgz -C / etc",null]
 ["Asia/Tokyo","wall","The backups are in /var/backups.\nCheck them.\n"]'
 
-sed -n 's/^\t{ "\([a-zA-Z_]*\)",.*/\1/p' "$top/tools/ktriggerd/config/keys.c" >keys
+sed -n 's/^\t{ "\([a-zA-Z_]*\)",.*/\1/p' "$top/tools/jobfiles/keys.c" >keys
 is "the keys are those of the reader" \
 	"$(sed -n '/^## When/,/^## Outside/s/ = .*//p' "$page" | tr -d '*,' |
 		tr ' ' '\n' | grep -v '\.' | sort)" "$(sort keys)"

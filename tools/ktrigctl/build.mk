@@ -3,8 +3,8 @@
 
 packages += libjansson-dev libkmod-dev libsmartcols-dev
 
-ktrigctl-sources := *.c ../../lib/client/*.c ../ktriggerd/config/*.c
+ktrigctl-sources := *.c */*.c ../jobfiles/*.c ../../lib/client/*.c
 ktrigctl-uses := inih jansson libkmod smartcols
 
 $(call program,ktrigctl,$(ktrigctl-sources),$(ktrigctl-uses))
-$(call uses,job*.c,-Wno-unused-parameter)
+$(call uses,daemon/job*.c,-Wno-unused-parameter)

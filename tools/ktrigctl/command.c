@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "command.h"
-#include "output.h"
+#include "output/output.h"
 
 static void print_usage(FILE *stream, const struct command *command)
 {

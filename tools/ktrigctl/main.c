@@ -1,5 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* ktrigctl: find the command that was asked for, and run it. */
+/*
+ * ktrigctl: find the command that was asked for, and run it. Each heading of
+ * commands.h has a folder, and they all print through output/.
+ *
+ *   module/      loading the module, and its status
+ *   foreground/  commands with a trigger of their own
+ *   named/       named schedules
+ *   preview/     what an expression or a job file would do
+ *   daemon/      ktriggerd's jobs and clock, here or through ssh
+ */
 #include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -7,7 +16,7 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "output.h"
+#include "output/output.h"
 
 #define HEADING(text)
 #define COMMAND(name) extern const struct command name##_command;

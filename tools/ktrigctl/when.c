@@ -2,7 +2,7 @@
 /* WHEN: the options that say when something fires. */
 #include <errno.h>
 
-#include "output.h"
+#include "output/output.h"
 #include "when.h"
 
 uint64_t clock_now(clockid_t clock)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * ktriggerd is one thread on one event loop.
+ * ktriggerd is one thread on one event loop. It reads job files and crontabs
+ * into definitions with ../jobfiles.
  *
- *   config/   job files and crontabs become definitions
  *   jobs/     definitions become slots, and slots become runs
  *   store/    every slot's record, in SQLite
  *   process/  commands, run by processes that can outlive the daemon
@@ -16,8 +16,8 @@
 #include <ktrigger/error.h>
 #include <stdbool.h>
 
+#include "../jobfiles/config.h"
 #include "base.h"
-#include "config/config.h"
 
 struct source {
 	const char *path;

@@ -13,7 +13,7 @@
 #define KTRIGGER_SCHEDULER_H
 
 #include <ktrigger/error.h>
-#include <ktrigger/schedule.h>
+#include <ktrigger/handle.h>
 #include <stdbool.h>
 #include <stdint.h>
 

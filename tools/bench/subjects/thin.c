@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ktrigger through the library's thin layer, in batches, on either engine. */
-#include <ktrigger/schedule.h>
+#include <ktrigger/handle.h>
 
 #include "../harness/support.h"
 #include "batch.h"

@@ -2,7 +2,7 @@
 /* Each job's trigger, and jumps of the clock. */
 #include <errno.h>
 #include <ktrigger/calendar.h>
-#include <ktrigger/schedule.h>
+#include <ktrigger/handle.h>
 #include <stdlib.h>
 #include <sys/timerfd.h>
 #include <unistd.h>

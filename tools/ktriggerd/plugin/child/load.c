@@ -8,7 +8,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "../../config/config.h"
+#include "../../../jobfiles/config.h"
 #include "child.h"
 #include "fail.h"
 

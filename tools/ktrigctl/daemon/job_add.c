@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* ktrigctl job add. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../when.h"
+#include "job.h"
+
+static void set_key(json_t *keys, const char *key, const char *value)
+{
+	if (json_object_get(keys, key))
+		bad_value("%s is given twice", key);
+	if (json_object_set_new(keys, key, json_string(value)))
+		bad_value("%s: a job's keys and values must be UTF-8", key);
+}
+
+static void set_pair(json_t *keys, const char *pair)
+{
+	const char *equals = strchr(pair, '=');
+	char *key;
+
+	if (!equals || equals == pair)
+		bad_value("--set takes KEY=VALUE, not \"%s\"", pair);
+	key = must(strndup(pair, equals - pair));
+	set_key(keys, key, equals + 1);
+	free(key);
+}
+
+/* Case does not matter in a key. @names ends with NULL. */
+static bool has_any(json_t *keys, const char *const *names)
+{
+	const char *key;
+	json_t *value;
+
+	for (; *names; names++)
+		json_object_foreach(keys, key, value)
+			if (!strcasecmp(key, *names))
+				return true;
+	return false;
+}
+
+/* A local time means another instant in another zone. */
+static bool is_local(const struct when *when)
+{
+	struct ktrigger_zone *east = parse_zone("TZ=EAST-1");
+	struct ktrigger_zone *west = parse_zone("TZ=WEST+1");
+	uint64_t there, here, now = clock_now(CLOCK_REALTIME);
+	bool local =
+		!ktrigger_time_parse(when->text.at, east, now, &there, NULL) &&
+		!ktrigger_time_parse(when->text.at, west, now, &here, NULL) &&
+		there != here;
+
+	ktrigger_zone_close(east);
+	ktrigger_zone_close(west);
+	return local;
+}
+
+/* Kept as a local time, it stays right if the zone's rules are changed. */
+static void set_at(json_t *keys, const struct when *when)
+{
+	char text[KTRIGGER_TIME_SIZE];
+	struct tm local;
+	uint64_t back;
+
+	ktrigger_zone_to_local(when->zone, when->time / KTRIGGER_SECOND,
+			       &local);
+	strftime(text, sizeof(text), "%F %T", &local);
+	if (!is_local(when) ||
+	    ktrigger_time_parse(text, when->zone, 0, &back, NULL) ||
+	    back != when->time)
+		ktrigger_time_format_ns(text, when->time);
+	set_key(keys, "at", text);
+}
+
+/* The daemon's zone may be another, so the job is given this machine's. */
+static void set_when(json_t *keys, struct when *when, const struct call *call)
+{
+	static const char *const zoned[] = { "at", "cron", "pluginName",
+					     "schedule", NULL };
+	const char *cron = when->text.cron;
+	const char *zone = json_string_value(json_object_get(keys, "zone"));
+
+	if (when->text.zone)
+		set_key(keys, "zone", when->text.zone);
+	if (cron)
+		set_key(keys, "cron", cron);
+	if (when->text.every)
+		set_key(keys, "every", when->text.every);
+	if (zone && (when->text.at || cron))
+		when->text.zone = zone;
+	if (when_given(when) && (!cron || strcasecmp(cron, "@reboot")))
+		when_parse(when, call);
+
+	if (when->zone || !(when->text.at || has_any(keys, zoned)))
+		return;
+	when->zone = parse_zone(NULL);
+	if (!json_object_get(keys, "zone"))
+		set_key(keys, "zone", ktrigger_zone_name(when->zone));
+}
+
+static bool clocks_agree(struct ktrigger_client *client)
+{
+	struct ktrigger_server_clock clock;
+	struct ktrigger_error error;
+
+	if (ktrigger_client_clock(client, &clock, &error))
+		fail("%s", error.message);
+	return clock.agrees;
+}
+
+/* Last of all, so that the time that connecting took is part of a delay. */
+static void set_start(json_t *request, const struct when *when,
+		      struct ktrigger_client *client, uint64_t began)
+{
+	json_t *keys = json_object_get(request, "keys");
+	uint64_t spent = clock_now(CLOCK_BOOTTIME) - began;
+	int64_t left = when->delay > spent ? when->delay - spent : 0;
+
+	/* A cluster's machines must all have the same slots. */
+	if (when->text.at &&
+	    (json_object_get(keys, "cluster") || clocks_agree(client))) {
+		set_at(keys, when);
+		return;
+	}
+	if (when->text.at)
+		left = when->time - clock_now(CLOCK_REALTIME);
+	json_object_set_new(request, "in_ns", json_integer(left));
+}
+
+static void set_arguments(json_t *keys, char **argv)
+{
+	char key[32];
+
+	for (int i = 0; argv && argv[i]; i++) {
+		snprintf(key, sizeof(key), "argv.%d", i);
+		set_key(keys, key, argv[i]);
+	}
+}
+
+/* The daemon would say the same, but in the words of a job file. */
+static void check_complete(json_t *keys, const struct when *when,
+			   const struct call *call)
+{
+	static const char *const whens[] = { "at", "cron", "every", "schedule",
+					     NULL };
+	static const char *const whats[] = { "argv.0", "command", "pluginName",
+					     NULL };
+
+	if (!when_given(when) && !has_any(keys, whens))
+		bad_usage(call,
+			  "say when, as with --in, --at, --every or --cron");
+	if (!has_any(keys, whats))
+		bad_usage(call, "say what to run, after --");
+}
+
+static void print_added(const json_t *job)
+{
+	struct ktrigger_zone *zone = parse_zone(NULL);
+	char *next = next_text(job, zone, false);
+
+	if (time_of(job, "next"))
+		printf("Next run: %s\n", next);
+	else if (json_array_size(json_object_get(job, "recent")))
+		puts("Its time has come, so it runs now.");
+	free(next);
+	ktrigger_zone_close(zone);
+}
+
+static int run(struct call *call)
+{
+	static const struct option options[] = { WHEN_OPTIONS, CRON_OPTION,
+						 VALUE_OPTION("schedule", 'p'),
+						 VALUE_OPTION("set", 's'),
+						 COMMON_OPTIONS };
+	json_t *keys = must(json_object()), *request, *job;
+	uint64_t began = clock_now(CLOCK_BOOTTIME);
+	struct ktrigger_client *client;
+	struct when when = {};
+	int option;
+
+	while ((option = next_option(call, options))) {
+		if (option == 'p')
+			set_key(keys, "schedule", optarg);
+		else if (option == 's')
+			set_pair(keys, optarg);
+		else
+			when_option(&when, call, option);
+	}
+	set_arguments(keys, take_command_line(call));
+	expect_operands(call, "NAME");
+	set_when(keys, &when, call);
+	check_complete(keys, &when, call);
+
+	request = job_request("add", call->operands[0]);
+	json_object_set_new(request, "keys", keys);
+	client = connect_daemon(call);
+	if (when.text.in || when.text.at)
+		set_start(request, &when, client, began);
+	when_release(&when);
+	job = ask_and_close(client, request, NULL, NULL);
+	if (call->json)
+		print_item(job, NULL);
+	else
+		print_added(job);
+	json_decref(job);
+	return EXIT_SUCCESS;
+}
+
+const struct command job_add_command = {
+	.name = "job add",
+	.usage = "NAME WHEN [--set KEY=VALUE]... [-- COMMAND...]\n"
+		 "NAME --schedule PLUGIN [--set KEY=VALUE]... [-- COMMAND...]",
+	.summary = "Add a job that lasts until it is removed",
+	.help = "COMMAND runs with no shell, in its user's home folder. --set takes any key\n"
+		"of a job file, such as timeout=10m, overlap=queue or pluginName=counter.\n"
+		"\n" WHEN_HELP CRON_HELP,
+	.remote = true,
+	.run = run,
+};
