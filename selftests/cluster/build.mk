@@ -11,8 +11,9 @@ $(call needs,build/bin/ktrigctl build/bin/ktriggerd \
 .PHONY: torture-cluster
 torture: torture-cluster
 torture-cluster: build/bin/ktrigctl build/bin/ktriggerd $(cache)/postgresql
-	PATH="$(CURDIR)/build/bin:$$PATH" KTRIGGER_BUILD="$(CURDIR)/build" \
-		BLOWS=500 SEED=$${SEED:-$$$$} selftests/cluster/chaos.sh
+	@PATH="$(CURDIR)/build/bin:$$PATH" KTRIGGER_BUILD="$(CURDIR)/build" \
+		BLOWS=$${BLOWS:-500} SEED=$${SEED:-$$$$} \
+		selftests/cluster/chaos.sh
 
 # The benchmark of claims starts the same server.
 $(call binary,bench/cluster,$(addprefix ../../tools/bench/,programs/cluster.c \
