@@ -26,18 +26,19 @@ static int occurrences(const char *text, const char *word)
 
 TEST_F(device, fdinfo_shows_the_counters)
 {
-	int fd = CREATE(.name = "jobs", .clock = CLOCK_BOOTTIME);
+	int fd = CREATE(.name = "jobs", .clock = CLOCK_TAI);
 	struct reader reader;
 
 	fill(fd, 3, FAR, 1, NULL);
 	ADD(fd, .deadline = PAST, .period = 1, .count = 8);
 	take(fd);
 	start_reader(&reader, fd);
-	ADD(fd, .deadline = 5 * MS, .flags = KTRIGGER_RELATIVE);
+	ADD(fd, .deadline = HOUR, .flags = KTRIGGER_RELATIVE);
+	step_clock(HOUR);
 	join_reader(&reader);
 
 	EXPECT_NE(NULL, strstr(fdinfo_of(fd), "ktrigger-name:\tjobs\n"));
-	EXPECT_EQ(CLOCK_BOOTTIME, counter(fd, "ktrigger-clock:"));
+	EXPECT_EQ(CLOCK_TAI, counter(fd, "ktrigger-clock:"));
 	EXPECT_EQ(3, counter(fd, "ktrigger-live:"));
 	EXPECT_EQ(2, counter(fd, "ktrigger-fired:"));
 	EXPECT_EQ(7, counter(fd, "ktrigger-missed:"));

@@ -32,3 +32,12 @@ $(call timed-step,stress-debug,debug,stress,$(DEBUG_SECONDS))
 $(call timed-step,stress-kcsan,kcsan,stress,$(DEBUG_SECONDS))
 $(call timed-step,sequences,debug,sequences,$(DEBUG_SECONDS))
 $(call torture-step,allocations,debug,allocations,,--timeout 1800)
+
+# Fragments are read in order, so those of the other two folders came before.
+module-tests := $(filter $(addprefix build/selftests/,conformance/% device/% \
+	torture/%),$(guest-tests)) build/selftests/torture/allocations
+
+.PHONY: coverage coverage-module
+coverage: coverage-module
+coverage-module: $(module-tests) $(call guest,debug)
+	$(call say,COVER,module) selftests/torture/coverage.sh $(module-tests)
