@@ -39,6 +39,9 @@ its header, and *<ktrigger.h>* includes all of these:
 *<ktrigger/handle.h>*
 	The thin layer: the operations of *ktrigger*(4) as typed calls.
 
+*<ktrigger/clock.h>*
+	Units such as *KTRIGGER_SECOND*, and the scheduler's two clocks.
+
 *<ktrigger/error.h>*
 	The words for a failure.
 

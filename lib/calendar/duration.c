@@ -10,30 +10,34 @@
 #include "../fail.h"
 #include "scan.h"
 
-#define MICROSECOND UINT64_C(1000)
-#define MILLISECOND (1000 * MICROSECOND)
-#define SECOND (1000 * MILLISECOND)
-#define MINUTE (60 * SECOND)
-#define HOUR (KT_HOUR * SECOND)
-#define DAY (KT_DAY * SECOND)
-
 /* Names are padded to a word, so that one comparison tries each. */
 static const struct unit {
 	char name[8];
 	uint64_t ns;
 } units[] = {
 	/* Those that are written come first, largest first. */
-	{ "d", DAY },	       { "h", HOUR },
-	{ "m", MINUTE },       { "s", SECOND },
-	{ "ms", MILLISECOND }, { "us", MICROSECOND },
-	{ "ns", 1 },	       { "\xc2\xb5s", MICROSECOND },
-	{ "sec", SECOND },     { "second", SECOND },
-	{ "seconds", SECOND }, { "min", MINUTE },
-	{ "minute", MINUTE },  { "minutes", MINUTE },
-	{ "hour", HOUR },      { "hours", HOUR },
-	{ "day", DAY },	       { "days", DAY },
-	{ "w", 7 * DAY },      { "week", 7 * DAY },
-	{ "weeks", 7 * DAY },  {},
+	{ "d", KTRIGGER_DAY },
+	{ "h", KTRIGGER_HOUR },
+	{ "m", KTRIGGER_MINUTE },
+	{ "s", KTRIGGER_SECOND },
+	{ "ms", KTRIGGER_MILLISECOND },
+	{ "us", KTRIGGER_MICROSECOND },
+	{ "ns", 1 },
+	{ "\xc2\xb5s", KTRIGGER_MICROSECOND },
+	{ "sec", KTRIGGER_SECOND },
+	{ "second", KTRIGGER_SECOND },
+	{ "seconds", KTRIGGER_SECOND },
+	{ "min", KTRIGGER_MINUTE },
+	{ "minute", KTRIGGER_MINUTE },
+	{ "minutes", KTRIGGER_MINUTE },
+	{ "hour", KTRIGGER_HOUR },
+	{ "hours", KTRIGGER_HOUR },
+	{ "day", KTRIGGER_DAY },
+	{ "days", KTRIGGER_DAY },
+	{ "w", 7 * KTRIGGER_DAY },
+	{ "week", 7 * KTRIGGER_DAY },
+	{ "weeks", 7 * KTRIGGER_DAY },
+	{},
 };
 
 static int refuse(const char *text, int code, const char *cause,
@@ -143,9 +147,10 @@ size_t ktrigger_duration_format(char text[KTRIGGER_TIME_SIZE], uint64_t ns)
 
 	for (const struct unit *unit = units; ns; unit++) {
 		/* Seconds take the rest as decimals; so does a lone ms or us. */
-		bool last = unit->ns <= SECOND;
+		bool last = unit->ns <= KTRIGGER_SECOND;
 
-		if (ns < unit->ns && (unit->ns != SECOND || at == text))
+		if (ns < unit->ns &&
+		    (unit->ns != KTRIGGER_SECOND || at == text))
 			continue;
 		at += sprintf(at, "%" PRIu64, ns / unit->ns);
 		ns %= unit->ns;

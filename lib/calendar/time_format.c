@@ -34,8 +34,8 @@ static char *put_date_and_time(char *at, int64_t seconds)
 
 size_t ktrigger_time_format_ns(char text[KTRIGGER_TIME_SIZE], uint64_t ns)
 {
-	char *at = put_date_and_time(text, ns / KTRIGGER_NS_PER_SECOND);
-	unsigned int fraction = ns % KTRIGGER_NS_PER_SECOND;
+	char *at = put_date_and_time(text, ns / KTRIGGER_SECOND);
+	unsigned int fraction = ns % KTRIGGER_SECOND;
 
 	*at++ = '.';
 	*at++ = '0' + fraction / 100000000;

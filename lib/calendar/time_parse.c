@@ -94,7 +94,7 @@ scan_clock(const char **cursor, struct clock *clock, uint64_t *ns)
 		return true;
 	if (!kt_is_digit(**cursor))
 		return false;
-	kt_scan_fraction(cursor, KTRIGGER_NS_PER_SECOND, ns);
+	kt_scan_fraction(cursor, KTRIGGER_SECOND, ns);
 	return true;
 }
 
@@ -143,7 +143,7 @@ static int read_epoch(struct reading *reading, const char *at)
 	if (kt_scan_char(&at, '.')) {
 		const char *decimals = at;
 
-		kt_scan_fraction(&at, KTRIGGER_NS_PER_SECOND, &reading->ns);
+		kt_scan_fraction(&at, KTRIGGER_SECOND, &reading->ns);
 		if (at == decimals || at - decimals > 9)
 			return refuse(reading, -EINVAL,
 				      "expected one to nine decimals");
@@ -158,7 +158,7 @@ static int read_epoch(struct reading *reading, const char *at)
 	reading->seconds = negative ? -(int64_t)seconds : (int64_t)seconds;
 	if (negative && reading->ns) {
 		reading->seconds--;
-		reading->ns = KTRIGGER_NS_PER_SECOND - reading->ns;
+		reading->ns = KTRIGGER_SECOND - reading->ns;
 	}
 	return 0;
 }
@@ -212,10 +212,10 @@ static int read_undated(struct reading *reading, const char *at)
 static int64_t find_next(const struct reading *reading,
 			 const struct ktrigger_zone *zone, uint64_t now)
 {
-	int64_t seconds = now / KTRIGGER_NS_PER_SECOND, passes[2];
+	int64_t seconds = now / KTRIGGER_SECOND, passes[2];
 	int64_t earliest = seconds;
 
-	if (reading->ns <= now % KTRIGGER_NS_PER_SECOND)
+	if (reading->ns <= now % KTRIGGER_SECOND)
 		earliest++;
 
 	for (int64_t day = kt_day_of(seconds - KT_OFFSET_BOUND) - 1;; day++) {
@@ -290,8 +290,7 @@ int ktrigger_time_parse(const char *text, const struct ktrigger_zone *zone,
 	if (reading.seconds < 0)
 		return refuse(&reading, -ERANGE,
 			      "it lies before 1970, when the clock starts");
-	if (__builtin_mul_overflow(reading.seconds, KTRIGGER_NS_PER_SECOND,
-				   &total) ||
+	if (__builtin_mul_overflow(reading.seconds, KTRIGGER_SECOND, &total) ||
 	    __builtin_add_overflow(total, reading.ns, &total))
 		return refuse(&reading, -ERANGE,
 			      "it lies after 2262-04-11, when the clock ends");

@@ -26,7 +26,7 @@ static const char *variable(const char *name)
 	return value && *value ? value : NULL;
 }
 
-char *ktrigger_default_socket(void)
+char *ktrigger_client_default_socket(void)
 {
 	const char *named = variable("KTRIGGER_SOCKET");
 	const char *runtime = variable("XDG_RUNTIME_DIR");
@@ -80,7 +80,7 @@ static int dial(const char *path, struct ktrigger_error *error)
 
 int kt_dial_default(struct ktrigger_error *error)
 {
-	char *own = ktrigger_default_socket();
+	char *own = ktrigger_client_default_socket();
 	int fd;
 
 	/* That is no reason to turn to another daemon. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../scheduler/timing.h"
 #include "client.h"
 
 /* It marks a schedule as a plugin's, and has no time for a local scheduler. */
@@ -94,19 +95,10 @@ static int check(const struct ktrigger_schedule *schedule,
 		return kt_fail(
 			error, -EOPNOTSUPP,
 			"on the server, cron and plugins start at once; give no delay or time");
-	if (schedule->at && schedule->delay)
-		return kt_fail(
-			error, -EINVAL,
-			"a schedule starts at a time or after a delay, not both");
 	if (schedule->zone && !by_calendar)
 		return kt_fail(error, -EINVAL,
 			       "a zone needs a cron expression or a plugin");
-	if ((schedule->at | schedule->delay | schedule->period |
-	     schedule->rest) > INT64_MAX)
-		return kt_fail(
-			error, -ERANGE,
-			"a time in the schedule is negative, or 2^63 nanoseconds or more");
-	return 0;
+	return kt_check_times(schedule, error);
 }
 
 static int set_number(json_t *request, const char *member, int64_t value,

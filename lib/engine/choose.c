@@ -74,7 +74,7 @@ int ktrigger_create(struct ktrigger **handle,
 	return code;
 }
 
-enum ktrigger_engine ktrigger_get_engine(const struct ktrigger *handle)
+enum ktrigger_engine ktrigger_engine(const struct ktrigger *handle)
 {
 	return handle->engine->kind;
 }

@@ -139,13 +139,12 @@ ssize_t ktrigger_list(struct ktrigger *handle, uint32_t *cursor,
 	return count;
 }
 
-int ktrigger_get_status(struct ktrigger *handle, struct ktrigger_status *status)
+int ktrigger_status(struct ktrigger *handle, struct ktrigger_status *status)
 {
 	return handle->engine->control(handle, KTRIGGER_IOC_STATUS, status);
 }
 
-int ktrigger_get_buckets(struct ktrigger *handle,
-			 struct ktrigger_buckets *buckets)
+int ktrigger_buckets(struct ktrigger *handle, struct ktrigger_buckets *buckets)
 {
 	return handle->engine->control(handle, KTRIGGER_IOC_BUCKETS, buckets);
 }

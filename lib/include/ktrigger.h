@@ -4,6 +4,7 @@
 #define KTRIGGER_H
 
 #include <ktrigger/calendar.h>
+#include <ktrigger/clock.h>
 #include <ktrigger/error.h>
 #include <ktrigger/handle.h>
 #include <ktrigger/notifier.h>

@@ -120,7 +120,7 @@ int ktrigger_scheduler_fd(const struct ktrigger_scheduler *s)
 enum ktrigger_engine
 ktrigger_scheduler_engine(const struct ktrigger_scheduler *s)
 {
-	return ktrigger_get_engine(s->boot);
+	return ktrigger_engine(s->boot);
 }
 
 const char *ktrigger_scheduler_engine_reason(const struct ktrigger_scheduler *s)

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "../fail.h"
 #include "../texts.h"
@@ -20,22 +19,19 @@
 /* Counting takes a call each, and a jump of years must not stall the others. */
 #define MOST_MISSED 100000
 
-static uint64_t read_clock(clockid_t clock)
+int kt_check_times(const struct ktrigger_schedule *schedule,
+		   struct ktrigger_error *error)
 {
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * KTRIGGER_SECOND + now.tv_nsec;
-}
-
-uint64_t ktrigger_boottime(void)
-{
-	return read_clock(CLOCK_BOOTTIME);
-}
-
-uint64_t ktrigger_realtime(void)
-{
-	return read_clock(CLOCK_REALTIME);
+	if (schedule->at && schedule->delay)
+		return kt_fail(
+			error, -EINVAL,
+			"a schedule starts at a time or after a delay, not both");
+	if ((schedule->at | schedule->delay | schedule->period |
+	     schedule->rest) > INT64_MAX)
+		return kt_fail(
+			error, -ERANGE,
+			"a time in the schedule is negative, or 2^63 nanoseconds or more");
+	return 0;
 }
 
 static int check(const struct ktrigger_schedule *schedule,
@@ -48,10 +44,6 @@ static int check(const struct ktrigger_schedule *schedule,
 		return kt_fail(
 			error, -EINVAL,
 			"a schedule takes only one of period, rest, cron, interval and calendar");
-	if (schedule->at && schedule->delay)
-		return kt_fail(
-			error, -EINVAL,
-			"a schedule starts at a time or after a delay, not both");
 	if (schedule->at && schedule->interval)
 		return kt_fail(
 			error, -EINVAL,
@@ -59,12 +51,7 @@ static int check(const struct ktrigger_schedule *schedule,
 	if (schedule->zone && !schedule->cron)
 		return kt_fail(error, -EINVAL,
 			       "a zone needs a cron expression");
-	if ((schedule->at | schedule->delay | schedule->period |
-	     schedule->rest) > INT64_MAX)
-		return kt_fail(
-			error, -ERANGE,
-			"a time in the schedule is negative, or 2^63 nanoseconds or more");
-	return 0;
+	return kt_check_times(schedule, error);
 }
 
 static int parse_cron(struct kt_timing *timing, struct ktrigger_error *error)
@@ -153,7 +140,7 @@ static uint64_t ask_calendar(const struct kt_timing *timing, uint64_t after)
 	}
 	if (ktrigger_cron_next(timing->cron, after / KTRIGGER_SECOND,
 			       &second) ||
-	    second > INT64_MAX / KTRIGGER_NS_PER_SECOND)
+	    (uint64_t)second > INT64_MAX / KTRIGGER_SECOND)
 		return 0;
 	return second * KTRIGGER_SECOND;
 }

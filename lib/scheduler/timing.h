@@ -16,6 +16,10 @@ struct kt_timing {
 	uint64_t fired[];
 };
 
+/* What holds for a schedule's times wherever it runs, here or on a server. */
+int kt_check_times(const struct ktrigger_schedule *schedule,
+		   struct ktrigger_error *error);
+
 /* Check and copy a schedule. */
 int kt_timing_create(struct kt_timing **result,
 		     const struct ktrigger_schedule *schedule,

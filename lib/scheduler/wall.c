@@ -40,7 +40,7 @@ int kt_wall_open(struct ktrigger_scheduler *s, struct ktrigger_error *error)
 		.clock = CLOCK_REALTIME,
 		.slack = s->config.slack,
 	};
-	enum ktrigger_engine engine = ktrigger_get_engine(s->boot);
+	enum ktrigger_engine engine = ktrigger_engine(s->boot);
 	struct ktrigger *wall;
 	int ret;
 

@@ -2,7 +2,7 @@
 /* Durations and times as text, good and bad. */
 #include "helpers.h"
 
-#define NS KTRIGGER_NS_PER_SECOND
+#define NS ((int64_t)KTRIGGER_SECOND)
 #define POISON 0xdead
 
 struct refusal {

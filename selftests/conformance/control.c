@@ -108,8 +108,8 @@ TEST_F(schedule, destroyed_schedule_refuses_everything)
 	EXPECT_EQ(-ENODEV, errors[1]);
 	EXPECT_EQ(-ENODEV, ktrigger_get(self->handle, id, &info));
 	EXPECT_EQ(-ENODEV, ktrigger_list(self->handle, &cursor, &info, 1));
-	EXPECT_EQ(-ENODEV, ktrigger_get_status(self->handle, &status));
-	EXPECT_EQ(-ENODEV, ktrigger_get_buckets(self->handle, &buckets));
+	EXPECT_EQ(-ENODEV, ktrigger_status(self->handle, &status));
+	EXPECT_EQ(-ENODEV, ktrigger_buckets(self->handle, &buckets));
 	EXPECT_EQ(-ENODEV, ktrigger_pause(self->handle));
 	EXPECT_EQ(-ENODEV, ktrigger_resume(self->handle));
 	EXPECT_EQ(-ENODEV, ktrigger_destroy(self->handle));

@@ -15,7 +15,7 @@ struct ktrigger *create_on(enum ktrigger_engine engine,
 
 	errno = -ktrigger_create(&handle, &config, engine, NULL);
 	REQUIRE(!errno);
-	REQUIRE(!engine || ktrigger_get_engine(handle) == engine);
+	REQUIRE(!engine || ktrigger_engine(handle) == engine);
 	return handle;
 }
 
@@ -47,7 +47,7 @@ struct ktrigger_status status_of(struct ktrigger *handle)
 	struct ktrigger_status status;
 
 	memset(&status, POISON, sizeof(status));
-	REQUIRE(!ktrigger_get_status(handle, &status));
+	REQUIRE(!ktrigger_status(handle, &status));
 	return status;
 }
 

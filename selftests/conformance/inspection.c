@@ -99,7 +99,7 @@ TEST_F(schedule, buckets_account_for_every_trigger)
 		ADD(self->handle, .deadline = FAR + i * HOUR,
 		    .flags = i % 3 ? 0 : KTRIGGER_IDLE);
 	memset(&buckets, POISON, sizeof(buckets));
-	ASSERT_EQ(0, ktrigger_get_buckets(self->handle, &buckets));
+	ASSERT_EQ(0, ktrigger_buckets(self->handle, &buckets));
 	for (int width = 0; width < KTRIGGER_WIDTHS; width++)
 		unsorted += buckets.unsorted[width];
 	EXPECT_EQ(COUNT / 3, buckets.idle);

@@ -23,7 +23,7 @@ static int choose(enum ktrigger_engine asked, const char *name)
 	outcome = ktrigger_create(&handle, &config, asked, &error);
 	if (outcome)
 		return outcome;
-	outcome = ktrigger_get_engine(handle);
+	outcome = ktrigger_engine(handle);
 	snprintf(error.message, sizeof(error.message), "%s",
 		 ktrigger_engine_reason(handle));
 	ktrigger_close(handle);
@@ -35,7 +35,7 @@ static int choose(enum ktrigger_engine asked, const char *name)
 
 TEST_F(schedule, suite_runs_on_the_kernel)
 {
-	EXPECT_EQ(KTRIGGER_ENGINE_KERNEL, ktrigger_get_engine(self->handle));
+	EXPECT_EQ(KTRIGGER_ENGINE_KERNEL, ktrigger_engine(self->handle));
 }
 
 TEST(variable_picks_the_engine)

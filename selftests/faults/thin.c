@@ -46,7 +46,7 @@ static void read_all(struct ktrigger *handle)
 			ids[firings[i].cookie] = 0;
 		}
 	}
-	REQUIRE(!ktrigger_get_status(handle, &status));
+	REQUIRE(!ktrigger_status(handle, &status));
 	REQUIRE(!status.live && status.fired == COUNT);
 }
 

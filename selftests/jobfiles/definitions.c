@@ -7,7 +7,7 @@
 
 #include "../../tools/jobfiles/config.h"
 
-#define SECONDS(count) ((uint64_t)(count)*KTRIGGER_NS_PER_SECOND)
+#define SECONDS(count) (KTRIGGER_SECOND * (count))
 
 /* Make a job of keys and values in turn. */
 #define MAKE(...) make(self, (const char *[]){ __VA_ARGS__, NULL })

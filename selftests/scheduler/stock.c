@@ -8,7 +8,7 @@ static uint64_t engine_triggers(struct ktrigger_scheduler *s)
 {
 	struct ktrigger_status status;
 
-	MUST(ktrigger_get_status(s->boot, &status));
+	MUST(ktrigger_status(s->boot, &status));
 	return status.live;
 }
 

@@ -163,11 +163,10 @@ static uint64_t next_cron(const struct job_def *def, uint64_t after)
 	int64_t next;
 
 	if (ktrigger_cron_next(calendar_cron(def->calendar),
-			       (int64_t)(after / KTRIGGER_NS_PER_SECOND),
-			       &next) ||
-	    next > INT64_MAX / KTRIGGER_NS_PER_SECOND)
+			       (int64_t)(after / KTRIGGER_SECOND), &next) ||
+	    (uint64_t)next > INT64_MAX / KTRIGGER_SECOND)
 		return 0;
-	return next * KTRIGGER_NS_PER_SECOND;
+	return next * KTRIGGER_SECOND;
 }
 
 static uint64_t next_period(uint64_t first, uint64_t period, uint64_t after)

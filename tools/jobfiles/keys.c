@@ -8,7 +8,7 @@
 #define PERIOD_MIN_NS 1000000
 #define RETRIES_MAX 1000
 #define PLUGIN_NAME_MAX 128
-#define YEAR_NS (KTRIGGER_NS_PER_SECOND * 86400 * 366)
+#define YEAR_NS (366 * KTRIGGER_DAY)
 
 /* One key on its way into a definition. */
 struct setting {

@@ -5,14 +5,6 @@
 #include "output/output.h"
 #include "when.h"
 
-uint64_t clock_now(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * KTRIGGER_NS_PER_SECOND + now.tv_nsec;
-}
-
 uint64_t parse_duration(const char *what, const char *text)
 {
 	struct ktrigger_error error;
@@ -129,7 +121,7 @@ void when_parse(struct when *when, const struct call *call)
 	else if (!when->text.at)
 		when->delay = when->period;
 	else if (ktrigger_time_parse(when->text.at, when->zone,
-				     clock_now(CLOCK_REALTIME), &when->time,
+				     read_clock(CLOCK_REALTIME), &when->time,
 				     &error))
 		refuse("--at: ", &error);
 }

@@ -5,6 +5,7 @@
 
 #include <ktrigger/calendar.h>
 
+#include "../../lib/read_clock.h"
 #include "command.h"
 
 #define WHEN_OPTIONS                                                  \
@@ -61,8 +62,5 @@ uint64_t parse_duration(const char *what, const char *text);
 struct ktrigger_zone *parse_zone(const char *name);
 struct ktrigger_cron *parse_cron(const char *text, struct ktrigger_zone *zone,
 				 unsigned int flags);
-
-/* The time on @clock, in nanoseconds. */
-uint64_t clock_now(clockid_t clock);
 
 #endif /* KTRIGCTL_WHEN_H */

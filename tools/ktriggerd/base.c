@@ -55,14 +55,6 @@ uint64_t hash_text(uint64_t hash, const char *text)
 	return hash;
 }
 
-uint64_t read_clock(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * SECOND + now.tv_nsec;
-}
-
 char *path_beside_self(const char *name)
 {
 	char self[PATH_MAX] = "";

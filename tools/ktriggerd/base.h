@@ -8,12 +8,13 @@
 #include <sys/param.h>
 #include <sys/queue.h>
 #include <systemd/sd-event.h>
-#include <time.h>
+
+#include "../../lib/read_clock.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
-#define MILLISECOND UINT64_C(1000000)
-#define SECOND (1000 * MILLISECOND)
+#define MILLISECOND KTRIGGER_MILLISECOND
+#define SECOND KTRIGGER_SECOND
 
 /* Pass on what was just allocated, or a result that only lack of memory spoils. */
 void *need(void *allocated) __attribute__((returns_nonnull));
@@ -27,8 +28,6 @@ void set_text(char **place, const char *text);
 
 /* Mix @text, which may be NULL, into @hash. The same on every machine. */
 uint64_t hash_text(uint64_t hash, const char *text);
-
-uint64_t read_clock(clockid_t clock);
 
 /* Where the program @name is, in the folder of this one. Free the result. */
 char *path_beside_self(const char *name);

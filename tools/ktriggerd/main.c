@@ -181,7 +181,7 @@ int main(int argc, char **argv)
 	if (!options.state)
 		options.state = default_state();
 	if (!options.socket)
-		options.socket = ktrigger_default_socket();
+		options.socket = ktrigger_client_default_socket();
 	if (!options.socket)
 		bad_usage("HOME is not set", "name a path with --socket");
 

@@ -12,6 +12,7 @@
 #ifndef KTRIGGER_CALENDAR_H
 #define KTRIGGER_CALENDAR_H
 
+#include <ktrigger/clock.h>
 #include <ktrigger/error.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,8 +22,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define KTRIGGER_NS_PER_SECOND INT64_C(1000000000)
 
 /* The first second of the year 1, and the last of the year 9999. */
 #define KTRIGGER_SECONDS_MIN INT64_C(-62135596800)

@@ -32,7 +32,7 @@ struct ktrigger_client;
  * else in ~/.local/state. Free the result, which is NULL if there is no such
  * place.
  */
-char *ktrigger_default_socket(void);
+char *ktrigger_client_default_socket(void);
 
 /*
  * Connect to the daemon at @path. NULL stands for $KTRIGGER_SOCKET if that is
@@ -105,7 +105,7 @@ enum ktrigger_news {
  * @news: what happened
  * @due: the slot, on the server's wall clock
  * @missed: for the outcome "missed", how many slots from @due on
- * @outcome: "ok", "failed", "overlap"...; ktrigger-jobs(5) has them all
+ * @outcome: "ok", "failed", "overlap"...; ktriggerd(8) has them all
  * @detail: the reason for it, or the status line
  * @output: the end of what the action printed, which may be unsafe to print
  * @exit_status: of a command that exited, or else -1

@@ -9,6 +9,7 @@
 #ifndef KTRIGGER_HANDLE_H
 #define KTRIGGER_HANDLE_H
 
+#include <ktrigger/clock.h>
 #include <ktrigger/error.h>
 #include <linux/ktrigger.h>
 #include <stddef.h>
@@ -62,7 +63,7 @@ void ktrigger_close(struct ktrigger *handle);
 int ktrigger_fd(const struct ktrigger *handle);
 
 /* The engine in use, and why, in words that last as long as the handle. */
-enum ktrigger_engine ktrigger_get_engine(const struct ktrigger *handle);
+enum ktrigger_engine ktrigger_engine(const struct ktrigger *handle);
 const char *ktrigger_engine_reason(const struct ktrigger *handle);
 
 /* The schedule's clock, in nanoseconds. */
@@ -106,10 +107,8 @@ int ktrigger_get(struct ktrigger *handle, uint64_t id,
 ssize_t ktrigger_list(struct ktrigger *handle, uint32_t *cursor,
 		      struct ktrigger_info *infos, size_t capacity);
 
-int ktrigger_get_status(struct ktrigger *handle,
-			struct ktrigger_status *status);
-int ktrigger_get_buckets(struct ktrigger *handle,
-			 struct ktrigger_buckets *buckets);
+int ktrigger_status(struct ktrigger *handle, struct ktrigger_status *status);
+int ktrigger_buckets(struct ktrigger *handle, struct ktrigger_buckets *buckets);
 
 /*
  * Replace @status, zeroed at first, with that of the next named schedule that

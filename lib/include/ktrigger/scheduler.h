@@ -12,6 +12,7 @@
 #ifndef KTRIGGER_SCHEDULER_H
 #define KTRIGGER_SCHEDULER_H
 
+#include <ktrigger/clock.h>
 #include <ktrigger/error.h>
 #include <ktrigger/handle.h>
 #include <stdbool.h>
@@ -20,11 +21,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define KTRIGGER_MILLISECOND UINT64_C(1000000)
-#define KTRIGGER_SECOND (1000 * KTRIGGER_MILLISECOND)
-#define KTRIGGER_MINUTE (60 * KTRIGGER_SECOND)
-#define KTRIGGER_HOUR (60 * KTRIGGER_MINUTE)
 
 struct ktrigger_pool;
 struct ktrigger_scheduler;
@@ -228,10 +224,6 @@ int ktrigger_call_at(struct ktrigger_scheduler *scheduler, uint64_t deadline,
  */
 int ktrigger_move_to(struct ktrigger_scheduler *scheduler, uint64_t id,
 		     uint64_t deadline);
-
-/* The two clocks. */
-uint64_t ktrigger_boottime(void);
-uint64_t ktrigger_realtime(void);
 
 #ifdef __cplusplus
 }

@@ -9,9 +9,9 @@
 #include "job.h"
 
 /* More than an answer takes to arrive. */
-#define SKEW_WORTH_A_WORD (5 * KTRIGGER_NS_PER_SECOND)
+#define SKEW_WORTH_A_WORD ((int64_t)(5 * KTRIGGER_SECOND))
 
-#define NEAR (KTRIGGER_HOUR * 24 * 5)
+#define NEAR (5 * KTRIGGER_DAY)
 
 /* The daemon's time, as of its last answer. */
 static uint64_t daemon_time;
@@ -53,7 +53,7 @@ struct ktrigger_client *connect_daemon(const struct call *call)
 
 static void note_time(uint64_t time)
 {
-	int64_t skew = time - clock_now(CLOCK_REALTIME);
+	int64_t skew = time - read_clock(CLOCK_REALTIME);
 
 	daemon_time = time;
 	if (time && llabs(skew) > SKEW_WORTH_A_WORD)
@@ -118,7 +118,7 @@ const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
 {
 	struct tm local;
 
-	ktrigger_zone_to_local(zone, time / KTRIGGER_NS_PER_SECOND, &local);
+	ktrigger_zone_to_local(zone, time / KTRIGGER_SECOND, &local);
 	strftime(text, KTRIGGER_TIME_SIZE, "%a %F %T", &local);
 	return text;
 }

@@ -44,7 +44,7 @@ static bool is_local(const struct when *when)
 {
 	struct ktrigger_zone *east = parse_zone("TZ=EAST-1");
 	struct ktrigger_zone *west = parse_zone("TZ=WEST+1");
-	uint64_t there, here, now = clock_now(CLOCK_REALTIME);
+	uint64_t there, here, now = read_clock(CLOCK_REALTIME);
 	bool local =
 		!ktrigger_time_parse(when->text.at, east, now, &there, NULL) &&
 		!ktrigger_time_parse(when->text.at, west, now, &here, NULL) &&
@@ -113,7 +113,7 @@ static void set_start(json_t *request, const struct when *when,
 		      struct ktrigger_client *client, uint64_t began)
 {
 	json_t *keys = json_object_get(request, "keys");
-	uint64_t spent = clock_now(CLOCK_BOOTTIME) - began;
+	uint64_t spent = read_clock(CLOCK_BOOTTIME) - began;
 	int64_t left = when->delay > spent ? when->delay - spent : 0;
 
 	/* A cluster's machines must all have the same slots. */
@@ -123,7 +123,7 @@ static void set_start(json_t *request, const struct when *when,
 		return;
 	}
 	if (when->text.at)
-		left = when->time - clock_now(CLOCK_REALTIME);
+		left = when->time - read_clock(CLOCK_REALTIME);
 	json_object_set_new(request, "in_ns", json_integer(left));
 }
 
@@ -173,7 +173,7 @@ static int run(struct call *call)
 						 VALUE_OPTION("set", 's'),
 						 COMMON_OPTIONS };
 	json_t *keys = must(json_object()), *request, *job;
-	uint64_t began = clock_now(CLOCK_BOOTTIME);
+	uint64_t began = read_clock(CLOCK_BOOTTIME);
 	struct ktrigger_client *client;
 	struct when when = {};
 	int option;

@@ -18,7 +18,7 @@
 #include "../output/output.h"
 #include "../when.h"
 
-#define SILENCE (KT_SILENCE_SECONDS * KTRIGGER_NS_PER_SECOND)
+#define SILENCE (KT_SILENCE_SECONDS * KTRIGGER_SECOND)
 
 /* One direction. The bytes from @start up to @end are not written yet. */
 struct flow {
@@ -71,18 +71,19 @@ static bool relay(int daemon)
 {
 	struct flow up = { .from = STDIN_FILENO, .to = daemon };
 	struct flow down = { .from = daemon, .to = STDOUT_FILENO };
-	uint64_t heard = clock_now(CLOCK_MONOTONIC);
+	uint64_t heard = read_clock(CLOCK_MONOTONIC);
 
 	while (!down.ended) {
 		struct pollfd ready[] = { wanted(&up), wanted(&down) };
-		uint64_t silence = clock_now(CLOCK_MONOTONIC) - heard;
-		int left = silence < SILENCE ? (SILENCE - silence) / 1000000 :
-					       0;
+		uint64_t silence = read_clock(CLOCK_MONOTONIC) - heard;
+		int left = silence < SILENCE ?
+				   (SILENCE - silence) / KTRIGGER_MILLISECOND :
+				   0;
 
 		if (poll(ready, ARRAY_SIZE(ready), left) < 0)
 			continue;
 		if (ready[0].revents || (ready[1].revents && up.ended))
-			heard = clock_now(CLOCK_MONOTONIC);
+			heard = read_clock(CLOCK_MONOTONIC);
 		else if (!left)
 			fail("nothing came from the client for %d seconds",
 			     KT_SILENCE_SECONDS);

@@ -75,9 +75,8 @@ static void show_engine(bool json)
 
 	if (ktrigger_create(&handle, &config, KTRIGGER_ENGINE_AUTO, &error))
 		fail_with(&error);
-	engine = ktrigger_get_engine(handle) == KTRIGGER_ENGINE_KERNEL ?
-			 "kernel" :
-			 "process";
+	engine = ktrigger_engine(handle) == KTRIGGER_ENGINE_KERNEL ? "kernel" :
+								     "process";
 	reason = ktrigger_engine_reason(handle);
 	version = read_attribute(MODULE_FOLDER "/version");
 	limits = read_limits();

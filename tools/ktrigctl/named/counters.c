@@ -121,7 +121,7 @@ void show_counters(const char *name, bool json)
 	int code;
 
 	named_open(&named, name, 0);
-	code = ktrigger_get_buckets(named.handle, &buckets);
+	code = ktrigger_buckets(named.handle, &buckets);
 	if (code)
 		fail("%s: %s", name, ktrigger_strerror(code));
 	ktrigger_close(named.handle);

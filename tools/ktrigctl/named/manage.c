@@ -101,7 +101,7 @@ static int create(struct call *call)
 	read_config(call, &config);
 	if (ktrigger_create(&handle, &config, KTRIGGER_ENGINE_AUTO, &error))
 		fail_with(&error);
-	if (call->json && !ktrigger_get_status(handle, &status))
+	if (call->json && !ktrigger_status(handle, &status))
 		print_json(schedule_json(&status));
 	ktrigger_close(handle);
 	return EXIT_SUCCESS;

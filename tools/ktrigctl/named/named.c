@@ -65,7 +65,7 @@ void named_open(struct named *named, const char *name, unsigned int access)
 		fail("%s: %s", name, error.message);
 	if (code)
 		fail_with(&error);
-	code = ktrigger_get_status(named->handle, &named->status);
+	code = ktrigger_status(named->handle, &named->status);
 	if (code)
 		fail("%s: %s", name, ktrigger_strerror(code));
 }
@@ -86,14 +86,14 @@ void named_refuse_signalling(const struct named *named)
 
 int64_t named_clock_offset(const struct named *named)
 {
-	const int64_t second = KTRIGGER_NS_PER_SECOND;
+	const int64_t second = KTRIGGER_SECOND;
 	int64_t day, offset;
 
 	if (named->status.config.clock == CLOCK_REALTIME)
 		return 0;
 
 	/* In this order, the time between the readings makes nothing early. */
-	day = clock_now(CLOCK_REALTIME);
+	day = read_clock(CLOCK_REALTIME);
 	offset = (int64_t)ktrigger_now(named->handle) - day;
 	if (named->status.config.clock == CLOCK_TAI)
 		return offset / second * second;

@@ -218,7 +218,7 @@ void read_trigger_file(struct trigger_file *file, const char *path,
 		.file = file,
 		.zone = zone,
 		.fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
-		.now = clock_now(CLOCK_REALTIME),
+		.now = read_clock(CLOCK_REALTIME),
 	};
 
 	if (reader.fd < 0)

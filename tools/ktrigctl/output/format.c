@@ -6,11 +6,6 @@
 #include "format.h"
 #include "output.h"
 
-#define SECOND ((uint64_t)KTRIGGER_NS_PER_SECOND)
-#define MINUTE (60 * SECOND)
-#define HOUR (60 * MINUTE)
-#define DAY (24 * HOUR)
-
 /* A stream cannot be measured first, so a longer value shifts its line. */
 #define ID_WIDTH 20
 #define COOKIE_WIDTH 8
@@ -50,9 +45,9 @@ char *put_due(char *end, uint64_t due, clockid_t clock)
 	if (clock == CLOCK_REALTIME)
 		return end + ktrigger_time_format_ns(end, due);
 
-	end = put_number(end, due / SECOND);
+	end = put_number(end, due / KTRIGGER_SECOND);
 	*end++ = '.';
-	return put_digits(end, due % SECOND, 9);
+	return put_digits(end, due % KTRIGGER_SECOND, 9);
 }
 
 char *put_rough(char *end, uint64_t ns)
@@ -60,8 +55,12 @@ char *put_rough(char *end, uint64_t ns)
 	static const struct unit {
 		uint64_t ns;
 		char name[4];
-	} units[] = { { DAY, "d" },    { HOUR, "h" },	  { MINUTE, "m" },
-		      { SECOND, "s" }, { 1000000, "ms" }, { 1000, "us" },
+	} units[] = { { KTRIGGER_DAY, "d" },
+		      { KTRIGGER_HOUR, "h" },
+		      { KTRIGGER_MINUTE, "m" },
+		      { KTRIGGER_SECOND, "s" },
+		      { KTRIGGER_MILLISECOND, "ms" },
+		      { KTRIGGER_MICROSECOND, "us" },
 		      { 1, "ns" } };
 	const struct unit *unit = units;
 	uint64_t whole, rest;
@@ -71,7 +70,7 @@ char *put_rough(char *end, uint64_t ns)
 	whole = ns / unit->ns;
 	rest = ns % unit->ns;
 	end = put_number(end, whole);
-	if (whole < 100 && unit->ns > SECOND) {
+	if (whole < 100 && unit->ns > KTRIGGER_SECOND) {
 		end = put_text(end, unit->name);
 		unit++;
 		end = put_digits(end, rest / unit->ns, 2);
@@ -131,7 +130,7 @@ void print_firing(const struct ktrigger_firing *firing, clockid_t clock,
 	char text[LINE_SIZE];
 
 	print_line(text,
-		   put_firing(text, firing, clock, clock_now(clock), json));
+		   put_firing(text, firing, clock, read_clock(clock), json));
 	flush_output();
 }
 

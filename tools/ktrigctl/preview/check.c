@@ -92,7 +92,7 @@ static void add_row(struct check *check, const struct job_def *def,
 	char time[KTRIGGER_TIME_SIZE];
 	const char *when = time;
 
-	ktrigger_time_format(time, (int64_t)(next / KTRIGGER_NS_PER_SECOND),
+	ktrigger_time_format(time, (int64_t)(next / KTRIGGER_SECOND),
 			     job_def_zone(def));
 	if (!def->enabled)
 		when = "disabled";
@@ -118,11 +118,10 @@ static void print_job(const struct job_file *file, const struct job_def *def,
 {
 	char time[KTRIGGER_TIME_SIZE];
 
-	if (next % KTRIGGER_NS_PER_SECOND)
+	if (next % KTRIGGER_SECOND)
 		ktrigger_time_format_ns(time, next);
 	else
-		ktrigger_time_format(time,
-				     (int64_t)(next / KTRIGGER_NS_PER_SECOND),
+		ktrigger_time_format(time, (int64_t)(next / KTRIGGER_SECOND),
 				     NULL);
 	print_json(json_pack("{so,so,so,so,so,so,so,so,sb,so,sI}", "name",
 			     json_text(def->name), "schedule",
@@ -208,7 +207,7 @@ static int run_check(struct call *call)
 	struct check check = {
 		.reader.inspect = true,
 		.plugins = JOB_PLUGIN_FOLDER,
-		.now = time(NULL) * KTRIGGER_NS_PER_SECOND,
+		.now = time(NULL) * KTRIGGER_SECOND,
 	};
 	size_t errors = 0;
 	int i;

@@ -71,8 +71,8 @@ static uint64_t print_firings(const struct ktrigger_cron *cron, int64_t after,
 
 static int64_t parse_start(const char *text, const struct ktrigger_zone *zone)
 {
-	uint64_t now = clock_now(CLOCK_REALTIME);
-	int64_t start = now / KTRIGGER_NS_PER_SECOND;
+	uint64_t now = read_clock(CLOCK_REALTIME);
+	int64_t start = now / KTRIGGER_SECOND;
 	struct ktrigger_error error;
 
 	if (text &&

@@ -192,8 +192,7 @@ struct clock *clock_new(struct daemon *daemon)
 			    &error))
 		die("%s", error.message);
 	log_info("on the %s engine: %s",
-		 ktrigger_get_engine(clock->schedule) ==
-				 KTRIGGER_ENGINE_KERNEL ?
+		 ktrigger_engine(clock->schedule) == KTRIGGER_ENGINE_KERNEL ?
 			 "kernel" :
 			 "process",
 		 ktrigger_engine_reason(clock->schedule));
