@@ -346,6 +346,7 @@ int kt_process_create(struct ktrigger **handle,
 	process->timer_at = KT_NEVER;
 	pthread_mutex_init(&process->lock, NULL);
 	kt_core_init(&process->core, &owner, ktrigger_now(&process->handle));
+	kt_core_set_slack(&process->core, config->slack);
 	*handle = &process->handle;
 	return 0;
 }

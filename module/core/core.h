@@ -60,6 +60,12 @@ static inline bool kt_clock_valid(u32 clock)
 void kt_core_init(struct kt_core *core, const struct kt_owner *owner, u32 seed);
 void kt_core_destroy(struct kt_core *core);
 
+/* The owner wakes readers up to @slack late, which leaves a worker that time. */
+static inline void kt_core_set_slack(struct kt_core *core, u64 slack)
+{
+	core->slack = slack;
+}
+
 /*
  * Before @count triggers are added, supply memory until none is wanted. That
  * covers the worst that moving, splitting and firing them can need.

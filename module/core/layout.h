@@ -219,6 +219,7 @@ struct kt_store {
  * @split_at: no other needs work before this, or none nearer than the target
  * @taken: triggers that are taken and not yet settled, in order
  * @last_take: when firings were last asked for
+ * @slack: how long after a deadline its reader is woken
  * @store: the memory
  * @owner: the owner's callbacks
  * @fired: firings delivered
@@ -236,6 +237,7 @@ struct kt_core {
 	u64 split_at;
 	struct kt_link taken;
 	u64 last_take;
+	u64 slack;
 	struct kt_store store;
 	const struct kt_owner *owner;
 	u64 fired;

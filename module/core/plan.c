@@ -102,15 +102,12 @@ static bool has_target(struct kt_core *core, u64 now)
 	return core->target;
 }
 
+/* A target that gets no node is left until the next survey. */
 static void split_ahead(struct kt_core *core, u64 now, int budget)
 {
 	while (budget > 0 && has_target(core, now)) {
-		if (!kt_refine(core, core->target, core->target_digit,
-			       &budget)) {
-			/* Until a node comes free or a bucket grows. */
+		if (!kt_refine(core, core->target, core->target_digit, &budget))
 			core->target = NULL;
-			core->split_at = KT_NEVER;
-		}
 		budget -= SURVEY_COST;
 	}
 }
@@ -122,12 +119,21 @@ static u64 next_firing(struct kt_core *core, u64 now, int budget)
 	return front ? kt_bucket_time(front) : KT_NEVER;
 }
 
+/* When a reader will come for the firing at @fire_at, unless it has begun. */
+static u64 reader_at(const struct kt_core *core, u64 fire_at)
+{
+	if (fire_at == KT_NEVER || fire_at <= core->last_take)
+		return fire_at;
+	return fire_at + core->slack;
+}
+
 struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 			    bool paused)
 {
 	int share = SHARE + SHARE_PER_TRIGGER * (int)handled;
 	struct kt_plan plan = { .fire_at = next_firing(core, now,
 						       FRONT + share) };
+	u64 busy;
 
 	if (!core->store.live)
 		return (struct kt_plan){ KT_NEVER, KT_NEVER };
@@ -143,10 +149,9 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 	plan.split_at = core->target ? now : core->split_at;
 	if (handled)
 		plan.split_at = kt_max(plan.split_at, now + RETURN_NS);
+	busy = reader_at(core, plan.fire_at);
 	if (plan.split_at != KT_NEVER &&
-	    plan.fire_at < kt_max(plan.split_at, now) + GAP_NS) {
-		u64 busy = plan.fire_at;
-
+	    busy < kt_max(plan.split_at, now) + GAP_NS) {
 		if (core->last_take <= now)
 			busy = kt_max(busy, core->last_take);
 		plan.split_at = kt_max(plan.split_at, busy + UNREAD_NS);
@@ -157,7 +162,8 @@ struct kt_plan kt_core_plan(struct kt_core *core, u64 now, u32 handled,
 bool kt_core_idle(struct kt_core *core, u64 now, bool paused)
 {
 	struct kt_plan plan = kt_core_plan(core, now, 0, paused);
-	u64 gap = plan.fire_at > now ? plan.fire_at - now : KT_NEVER;
+	u64 busy = reader_at(core, plan.fire_at);
+	u64 gap = busy > now ? busy - now : KT_NEVER;
 
 	if (plan.split_at > now)
 		return false;

@@ -2,4 +2,5 @@
 # The core on its own, with the time passed in.
 
 $(call host-test,effort.c,asan,rig.c)
-$(call host-test,random.c,asan,model.c rig.c)
+$(call host-test,ahead.c,asan,audit.c rig.c)
+$(call host-test,random.c,asan,audit.c model.c rig.c)

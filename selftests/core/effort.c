@@ -202,4 +202,43 @@ TEST_F(core, ids_are_not_reused)
 	EXPECT_EQ(0, kt_core_get(&rig->core, id, &info));
 }
 
+TEST_F(core, no_forged_id_finds_a_slot)
+{
+	struct rig *rig = self->rig;
+	struct ktrigger_info info;
+
+	add_spread(rig, 1000, rig->now + HOUR, HOUR);
+	cancel_all(rig, 500);
+	/* What missing slots, fresh ones and freed ones hold for an id. */
+	for (u64 index = 0; index < 5000; index++) {
+		ASSERT_EQ(-ENOENT, kt_core_get(&rig->core, index, &info));
+		ASSERT_EQ(-ENOENT, kt_core_get(&rig->core, ~index, &info));
+	}
+	for (u32 i = 0; i < 1000; i++) {
+		ASSERT_EQ(-ENOENT, kt_core_get(&rig->core, ~ids[i], &info));
+		ASSERT_EQ(i < 500 ? -ENOENT : 0,
+			  kt_core_get(&rig->core, ids[i], &info));
+	}
+}
+
+TEST_F(core, a_refused_add_takes_no_slot)
+{
+	struct rig *rig = self->rig;
+	struct ktrigger_add adds[KT_CHUNK] = {};
+	s32 errors[KT_CHUNK] = {};
+
+	for (u32 i = 0; i < KT_CHUNK; i += 4)
+		adds[i].deadline = KT_TIME_MAX + 1;
+	for (u32 round = 1; round < 20; round++) {
+		rig_reserve(rig, KT_CHUNK);
+		ASSERT_EQ(KT_CHUNK / 4, kt_core_add(&rig->core, rig->now, adds,
+						    KT_CHUNK, ids, errors));
+		ASSERT_EQ(round * KT_CHUNK * 3 / 4, kt_core_live(&rig->core));
+		for (u32 i = 0; i < KT_CHUNK; i++) {
+			ASSERT_EQ(i % 4 ? 0 : -EINVAL, errors[i]);
+			ASSERT_EQ(!(i % 4), !ids[i]);
+		}
+	}
+}
+
 TEST_HARNESS_MAIN

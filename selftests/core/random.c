@@ -2,6 +2,7 @@
 /* The core against its model, at random. KTRIGGER_SEED picks other runs. */
 #include <kselftest_harness.h>
 
+#include "audit.h"
 #include "model.h"
 
 #define ROUNDS 1500
@@ -25,6 +26,8 @@ static u64 play(struct rig *rig)
 		}
 		count = 1 + rig_below(rig, rig_below(rig, 4) ? KT_CHUNK : 3);
 		model_play(model, rig_below(rig, MODEL_ACTIONS), count, size);
+		if (!(round % 4))
+			audit(rig);
 	}
 	return model_finish(model);
 }
