@@ -102,6 +102,7 @@ static void set_up(struct kt_schedule *schedule)
 	init_waitqueue_head(&schedule->wait);
 	mutex_init(&schedule->lock);
 	kt_core_init(&schedule->core, &core_owner, get_random_u32());
+	kt_core_set_slack(&schedule->core, schedule->config.slack);
 	kt_timer_setup(schedule);
 	if (kt_is_waking(schedule))
 		kt_suspend_watch(schedule);
