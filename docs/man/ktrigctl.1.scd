@@ -1,5 +1,7 @@
 ktrigctl(1)
 
+; SPDX-License-Identifier: GPL-2.0 OR MIT
+
 # NAME
 
 ktrigctl - wait for times, and manage ktrigger's module, schedules and jobs
@@ -207,9 +209,10 @@ schedule is _USER_/_NAME_, where _USER_ is a name or a uid.
 	column for the user, and *--user-crontab* those that have none. *--plugins*
 	says where to look for plugins.
 
-	Nothing is run and no plugin is loaded. An error makes the exit status 1. A
-	user or a plugin that is missing here is only a notice, as the file may be
-	meant for another machine.
+	Nothing is run and no plugin is loaded, so parameters go unchecked. An error
+	makes the exit status 1. As a file may be a draft for another machine, a
+	user or a plugin that is missing here is only a notice, and so is a job that
+	needs root to own its file.
 
 # JOBS
 
@@ -312,8 +315,9 @@ heading on a terminal. Scripts should use *--json*, whose objects have these key
 	due (UTC), local (RFC 3339), zone, remark (or null).
 
 *check*
-	name, schedule, user, command, next, zone, plugin, stdin, enabled, file,
-	line. Every job has an object, even a disabled one.
+	name, schedule, user, command, next (UTC), zone, plugin, stdin, enabled,
+	file, line. What does not apply is null. Every job has an object, even a
+	disabled one.
 
 *job list*, *job add*
 	name, owner, state, schedule, command, next, recent, and the other members

@@ -1,5 +1,7 @@
 ktrigger-calendar(7)
 
+; SPDX-License-Identifier: GPL-2.0 OR MIT
+
 # NAME
 
 ktrigger-calendar - cron expressions, time zones, durations and times

@@ -10,7 +10,7 @@ ktrigger-jobs - job files and crontabs for ktriggerd
 
 *ktriggerd*(8) runs the jobs in the files and folders that it is given with
 *--jobs*, *--crontab* and *--user-crontab*. *ktrigctl check* reads them with the
-same code, and runs nothing.
+same code, and runs nothing: see *ktrigctl*(1).
 
 Every error gives its file, line and cause. At start it costs only the job that
 it is in. At a reload, a file with an error keeps all the jobs that it had.
@@ -36,9 +36,10 @@ A value runs to the end of its line, less the blanks around it. Quotes, *;*, *#*
 and *%* in it are ordinary, and nothing continues a line. The keys below may be
 in any case. A key given twice is an error.
 
-A job's name is UTF-8 with no dots, slashes, spaces or control characters, and
-no other job of the same owner has it. A job has one schedule and one thing to run. Any key not listed
-here is an error, unless the job has a *pluginName*.
+A job's name is UTF-8 with no dots, slashes, spaces or control characters. It
+does not start with a hyphen, and no other job of the same owner has it. A job
+has one schedule and one thing to run. Any key not listed here is an error,
+unless the job has a *pluginName*.
 
 ## When
 
@@ -232,17 +233,6 @@ A file's jobs belong to its owner. These are refused:
 - a symbolic link, at any step of a chain, whose owner is not its target's;
 - a hard link in a folder that others can write;
 - in a folder of users' crontabs, a file of root's with another user's name.
-
-# CHECKING
-
-*ktrigctl check* lists each job with its next time, and exits with 1 if there
-is an error. As a file may be a draft for another machine, a missing user or
-plugin is only a notice, and so is a job that needs root to own its file. No
-plugin is loaded, so parameters go unchecked.
-
-With *--json* it prints a line for each job, disabled ones too, with *name*,
-*schedule*, *user*, *command*, *next* (in UTC), *zone*, *plugin*, *stdin*,
-*enabled*, *file* and *line*. What does not apply is null.
 
 # LIMITS
 

@@ -107,8 +107,8 @@ process named ktrigger-keep watches over each attempt. The attempt is over when
 the command exits; what it left in the background is let be until the *timeout*.
 A run that is stopped loses all its processes, even those in other sessions.
 
-The rest before a retry is 1 s, and doubles up to 5 minutes. A *timeout* does
-not count time for which the machine sleeps, unless the action is a plugin's.
+A *timeout* does not count time for which the machine sleeps, unless the action
+is a plugin's.
 
 # WHEN THINGS GO WRONG
 
@@ -177,10 +177,11 @@ to the owner of its file, or to whoever added it. Only root may see or touch
 another's jobs, run a job as another, or reload. Run by another user, it serves
 only that user and root, and runs everything as that user.
 
-Each user but root and the daemon's own may have 2,000 runs at a time, and may
-add 1,000 jobs, holding 16 MiB of text, with 100 slots a second in all (for
-*cron*, in a minute in which it fires). Any job may have 1,000 runs at a time. A slot past a limit on runs is an
-*overlap*.
+Each user but root and the daemon's own may have 64 connections and 2,000 runs
+at a time, and may add 1,000 jobs, those bound to a connection included. These
+may hold 16 MiB of keys, and have 100 slots a second in all (for *cron*, in a
+minute in which it fires). Any job may have 1,000 runs at a time. A slot past a
+limit on runs is an *overlap*.
 
 # SIGNALS
 
@@ -251,4 +252,4 @@ ktriggerd --crontab /etc/crontab --crontab /etc/cron.d \\
 
 # SEE ALSO
 
-*ktrigctl*(1), *ktrigger*(4), *ktrigger-jobs*(5), *ktrigger-calendar*(7)
+*ktrigctl*(1), *libktrigger*(3), *ktrigger*(4), *ktrigger-jobs*(5), *ktrigger-calendar*(7)

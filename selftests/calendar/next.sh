@@ -36,8 +36,7 @@ like "and says that the list is short" "$err" "never fires again"
 run ktrigctl next '* 2 * 3 0#2' --utc --from 2006-01-01 --count 1
 is "--from reaches an older rule of the zone" "$out" 2006-03-12T07:00:00Z
 
-# shellcheck disable=SC2016 # those are Markdown's backquotes
-shown=$(sed -n '/^```console/,/^```$/{/^```/!p}' docs/calendar.md)
+shown=$(selftests/docs/shown docs/calendar.md console)
 is "the guide's sessions" "$(echo "$shown" | sed -n 's/^\$ //p' |
 	while read -r line; do
 		echo "\$ $line"

@@ -5,7 +5,7 @@
 
 # shown LANGUAGE: the guide's block of that kind.
 shown() {
-	sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`/!p}" docs/cluster.md
+	selftests/docs/shown docs/cluster.md "$1"
 }
 
 start_database

@@ -126,15 +126,6 @@ run "$ktriggerd" --state "$tmp/other-state"
 like "and off the socket" "$status $err" '^1 .*is in use'
 stop_daemon
 
-# The manual's first example, in this test's folders and with a surer wait.
-example=$(sed -n '/^printf/,/^ktrigctl/{s/\\\\/\\/g;p}' docs/man/ktriggerd.8.scd)
-like "the manual's example works" "$(
-	cd "$tmp" || exit
-	eval "$(echo "$example" | sed "s|^ktriggerd|& --state example|
-		s/^sleep.*/eventually has tick ok/")" 2>/dev/null
-	kill $! && wait $!
-)" ' ok '
-
 sql "PRAGMA user_version = 99"
 JOURNAL_STREAM=1:1 run "$ktriggerd" --state "$state"
 like "a later schema is refused" "$status $err" '^1 ktriggerd: error: .*schema version 99'

@@ -8,8 +8,7 @@ shape() {
 	awk '/^[0-9]/ { print NF, $2; next } !/^ID / { print }'
 }
 
-# shellcheck disable=SC2016 # those are Markdown's backquotes
-sed -n '/^```console/,/^```$/{/^```/!p}' README.md >"$tmp/session"
+selftests/docs/shown README.md console >"$tmp/session"
 sed -n 's/^\$ //p' "$tmp/session" >"$tmp/commands"
 run sh -e "$tmp/commands"
 is "the session works" "$status:$err" 0:

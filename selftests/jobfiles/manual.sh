@@ -6,10 +6,9 @@ top=$PWD
 page=$top/docs/man/ktrigger-jobs.5.scd
 . selftests/jobfiles/lib.sh
 
-# example N [OPTION]: checks the page's Nth block, less scdoc's escapes.
+# example N [OPTION]: checks the page's Nth block.
 example() {
-	awk -v n="$1" '/^```/ { fences++; next } fences == 2 * n - 1' "$page" |
-		sed 's/\\\\/\\/g' >g
+	"$top/selftests/docs/shown" "$page" "$1" >g
 	shift
 	examine "$@" <g
 }
@@ -20,6 +19,12 @@ example 4 --crontab
 is "the crontab" "$status $(fields '[.zone, .command, .stdin] | tojson')" \
 	'0 ["Asia/Tokyo","tar -czf /var/backups/etc-$(date +%F).tgz -C / etc",null]
 ["Asia/Tokyo","wall","The backups are in /var/backups.\nCheck them.\n"]'
+
+crontab() {
+	echo '@daily backup'
+}
+like "checking your own crontab" "$(eval "$("$top/selftests/docs/shown" "$page" 5)")" \
+	'@daily .* backup$'
 
 sed -n 's/^\t{ "\([a-zA-Z_]*\)",.*/\1/p' "$top/tools/jobfiles/keys.c" >keys
 is "the keys are those of the reader" \

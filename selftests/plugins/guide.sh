@@ -7,7 +7,7 @@ examples=build/examples/plugins
 
 # shown LANGUAGE: the guide's block in that language.
 shown() {
-	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" docs/plugins.md
+	selftests/docs/shown docs/plugins.md "$1"
 }
 
 shown c >"$tmp/hello.c"
