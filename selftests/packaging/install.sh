@@ -50,7 +50,7 @@ for file in bin/ktrigctl sbin/ktriggerd sbin/ktriggerd-launch sbin/ktriggerd-pq 
 	lib/modules-load.d/ktrigger.conf lib/sysusers.d/ktrigger.conf \
 	lib/systemd/system/ktriggerd.service \
 	share/bash-completion/completions/ktrigctl share/man/man1/ktrigctl.1 \
-	share/man/man3/libktrigger.3 \
+	share/man/man3/libktrigger.3 share/man/man4/ktrigger.4 \
 	share/man/man5/ktrigger-jobs.5 share/man/man8/ktriggerd.8; do
 	check "$file is there" test -s "$stage/usr/$file"
 done
