@@ -2,11 +2,9 @@
 /* The thin layer's calls on a handle, the same for either engine. */
 #include <errno.h>
 #include <poll.h>
-#include <time.h>
 
+#include "../read_clock.h"
 #include "engine.h"
-
-#define NS_PER_SECOND 1000000000
 
 void ktrigger_close(struct ktrigger *handle)
 {
@@ -17,14 +15,6 @@ void ktrigger_close(struct ktrigger *handle)
 int ktrigger_fd(const struct ktrigger *handle)
 {
 	return handle->fd;
-}
-
-static uint64_t read_clock(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (uint64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
 uint64_t ktrigger_now(const struct ktrigger *handle)
@@ -97,11 +87,11 @@ ssize_t ktrigger_read(struct ktrigger *handle, struct ktrigger_firing *firings,
 /* A time_t may have 32 bits, so a longer wait is taken in parts. */
 static struct timespec poll_timeout(uint64_t ns)
 {
-	uint64_t seconds = ns / NS_PER_SECOND;
+	uint64_t seconds = ns / KTRIGGER_SECOND;
 
 	return (struct timespec){
 		.tv_sec = (time_t)(seconds < INT32_MAX ? seconds : INT32_MAX),
-		.tv_nsec = (long)(ns % NS_PER_SECOND),
+		.tv_nsec = (long)(ns % KTRIGGER_SECOND),
 	};
 }
 

@@ -9,8 +9,6 @@
 #include "../fail.h"
 #include "engine.h"
 
-#define NS_PER_SECOND 1000000000
-
 /* How many steps of splitting a read that finds nothing due may do. */
 #define IDLE_STEPS 16
 
@@ -58,7 +56,7 @@ static u64 tai_to_realtime(u64 time)
 	clock_gettime(CLOCK_TAI, &tai);
 	offset = tai.tv_sec - realtime.tv_sec -
 		 (tai.tv_nsec < realtime.tv_nsec);
-	return kt_minus(time, offset * NS_PER_SECOND);
+	return kt_minus(time, offset * KTRIGGER_SECOND);
 }
 
 /* Setting a timerfd also clears it, so nobody has to read it. */
@@ -71,9 +69,9 @@ static void set_timer(struct kt_process *process, u64 at)
 		if (process->config.clock == CLOCK_TAI)
 			at = tai_to_realtime(at);
 		timer.it_value.tv_sec =
-			kt_min(at / NS_PER_SECOND,
+			kt_min(at / KTRIGGER_SECOND,
 			       BIT_ULL(8 * sizeof(time_t) - 1) - 1);
-		timer.it_value.tv_nsec = (long)(at % NS_PER_SECOND) ?:
+		timer.it_value.tv_nsec = (long)(at % KTRIGGER_SECOND) ?:
 						 !timer.it_value.tv_sec;
 	}
 	timerfd_settime(process->handle.fd, TFD_TIMER_ABSTIME, &timer, NULL);
