@@ -2,7 +2,7 @@
 #ifndef FUZZ_JOBS_H
 #define FUZZ_JOBS_H
 
-#include "../../tools/jobfiles/config.h"
+#include "../../tools/jobfiles/jobfiles.h"
 #include "fuzz.h"
 
 /* Read the input as a file of @format, and check all that comes of it. */

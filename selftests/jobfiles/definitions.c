@@ -5,7 +5,7 @@
 #include <ktrigger/calendar.h>
 #include <sys/stat.h>
 
-#include "../../tools/jobfiles/config.h"
+#include "../../tools/jobfiles/jobfiles.h"
 
 #define SECONDS(count) (KTRIGGER_SECOND * (count))
 

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
+# The scheduler, with its pools, scopes and notifiers, on both engines.
 
 scheduler-tests := calls.c schedules.c driving.c pool.c scope.c notifier.c \
 	stock.c mixed.c

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* What the files of this folder share. */
-#ifndef JOBFILES_CONFIG_INTERNAL_H
-#define JOBFILES_CONFIG_INTERNAL_H
+#ifndef JOBFILES_INTERNAL_H
+#define JOBFILES_INTERNAL_H
 
 #include <errno.h>
 #include <ktrigger/calendar.h>
 #include <string.h>
 
 #include "../../lib/fail.h"
-#include "config.h"
+#include "jobfiles.h"
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
@@ -122,4 +122,4 @@ struct job_def *source_add_job(struct source *source, struct job_draft *draft,
 void jobfile_parse(struct source *source);
 void crontab_parse(struct source *source);
 
-#endif /* JOBFILES_CONFIG_INTERNAL_H */
+#endif /* JOBFILES_INTERNAL_H */

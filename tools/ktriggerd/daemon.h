@@ -16,7 +16,7 @@
 #include <ktrigger/error.h>
 #include <stdbool.h>
 
-#include "../jobfiles/config.h"
+#include "../jobfiles/jobfiles.h"
 #include "base.h"
 
 struct source {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "../../jobfiles/config.h"
+#include "../../jobfiles/jobfiles.h"
 #include "../command.h"
 #include "../output/table.h"
 

@@ -9,7 +9,7 @@
 #include <jansson.h>
 #include <systemd/sd-event.h>
 
-#include "../../jobfiles/config.h"
+#include "../../jobfiles/jobfiles.h"
 
 /* With this as argv[1], main() must return plugin_host_main(). */
 #define PLUGIN_HOST_OPTION "--plugin-host"

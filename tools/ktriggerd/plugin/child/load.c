@@ -8,7 +8,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "../../../jobfiles/config.h"
+#include "../../../jobfiles/jobfiles.h"
 #include "child.h"
 #include "fail.h"
 

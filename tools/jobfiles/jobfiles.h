@@ -3,8 +3,8 @@
  * Job definitions, and the files that hold them. ktriggerd and `ktrigctl check`
  * share this code. It is for one thread.
  */
-#ifndef JOBFILES_CONFIG_H
-#define JOBFILES_CONFIG_H
+#ifndef JOBFILES_H
+#define JOBFILES_H
 
 #include <ktrigger/error.h>
 #include <stdbool.h>
@@ -225,4 +225,4 @@ int job_open_trusted(int dir, const char *name, uid_t *owner,
 int job_plugin_find(char **path, const struct job_def *def, const char *name,
 		    const char *folder, struct ktrigger_error *error);
 
-#endif /* JOBFILES_CONFIG_H */
+#endif /* JOBFILES_H */
