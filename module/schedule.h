@@ -4,7 +4,7 @@
  *
  * Locks nest in this order: a file's, the registry's, a schedule's, its gate,
  * its wait queue's. A schedule's lock is never held across a page fault or an
- * allocation, so no caller can stall another.
+ * allocation that can sleep, so no caller can stall another.
  */
 #ifndef KT_SCHEDULE_H
 #define KT_SCHEDULE_H
