@@ -30,7 +30,9 @@ awk -f selftests/report.awk $out/tests.log
 tar -x -f $out/counts.tar -C "$objects"
 cd $out
 find "$objects" -name '*.gcda' -exec gcov --source-prefix "$objects" \
-	--relative-only --preserve-paths {} + >/dev/null
+	--relative-only --preserve-paths {} + >gcov.log 2>&1
+# Those of the kernel's own headers.
+rm ./arch#* ./include#*
 
 # A line that is inlined more than once is listed first for all of them.
 awk -F: '$1 !~ /^ *-/ && $2 + 0 && !seen[FILENAME, $2 + 0]++ {
