@@ -148,7 +148,44 @@ touch "$tmp/go"
 await "which ends well" has own ok 2
 await "and then the new build starts" status_is own '^first '
 
+# refused WHAT REGEX: a reload says so, and leaves the file's jobs as they were.
+refused() {
+	run ktrigctl job reload
+	like "a reload refuses $1" "$status $err" "jobs/own:[0-9]+: job own: .*$2"
+	is "and keeps the last good version" \
+		"$(listed own .status), $(listed later .name)" "$old, "
+}
+
+old=$(listed own .status)
+printf '[job.later]\n%s\ncommand=true\n' "$never" >>"$tmp/jobs/own"
+rm "$tmp/jobs/own.so"
+refused "a plugin that is missing" 'no plugin own.so'
+echo text >"$tmp/jobs/own.so"
+refused "one that does not load" 'it does not load'
+cat "$built/broken.so" >"$tmp/jobs/own.so"
+refused "one that crashes as it loads" 'signal 9'
+cat "$examples/counter.so" >"$tmp/jobs/own.so"
+refused "one that lacks a parameter" "no parameter 'do'"
+ktrigctl job run own
+await "the old build still runs" has own ok 3
+
+inits=$(grep -c 'own: <init>' "$log")
+cat "$built/second.so" >"$tmp/jobs/own.so"
+kill -HUP "$daemon"
+ktrigctl job reload >/dev/null 2>&1
+is "a good build lets the file in" "$(listed later .name)" later
+await "and takes over" status_is own '^second '
+is "its trial called no hook" "$(grep -c 'own: <init>' "$log")" $((inits + 1))
+
+# The daemon is stopped in the midst of a trial, with another reload waiting.
+cat "$built/stuck.so" >"$tmp/jobs/own.so"
+kill -HUP "$daemon"
+ktrigctl job reload >/dev/null 2>&1 &
+ktrigctl job run own
+await "a build that hangs as it loads holds up no run" has own ok 4
 stop_daemon
+wait
+cat "$built/probe.so" >"$tmp/jobs/own.so"
 is "shutdown releases work between the hooks" \
 	"$(sed -n 's/.*submit: \(<.*>\)$/\1/p' "$log" | tr -d '\n')" \
 	"<init><before_start><after_start><work><before_stop><released><after_stop><exit>"

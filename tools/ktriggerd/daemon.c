@@ -92,7 +92,7 @@ static int on_signal(sd_event_source *source,
 	if (heard->ssi_signo != SIGHUP)
 		daemon_stop(daemon);
 	else if (!daemon->stopping)
-		files_load(daemon, NULL, NULL);
+		files_load(daemon, NULL);
 	return 0;
 }
 
@@ -120,6 +120,7 @@ static void start(struct daemon *daemon, int state)
 
 	TAILQ_INIT(&daemon->runs);
 	TAILQ_INIT(&daemon->hosts);
+	TAILQ_INIT(&daemon->loads);
 	identify_machine(daemon);
 	need_success(sd_event_new(&daemon->loop));
 	take_signals(daemon);
@@ -135,7 +136,7 @@ static void start(struct daemon *daemon, int state)
 
 	/* What still runs must be known before any slot is judged. */
 	stored_jobs_load(daemon);
-	files_load(daemon, NULL, NULL);
+	files_load(daemon, NULL);
 	runs_recover(daemon);
 	daemon->started = true;
 	ledger_commit(daemon, NULL);

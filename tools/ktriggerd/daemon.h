@@ -72,6 +72,7 @@ struct daemon {
 	struct ledger ledger;
 
 	TAILQ_HEAD(, hosting) hosts; /* of plugins, oldest first */
+	TAILQ_HEAD(, load) loads; /* of files, that are not over; likewise */
 };
 
 /* Root and the daemon's own user: they see all jobs, and have no quotas. */

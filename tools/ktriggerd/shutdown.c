@@ -4,6 +4,7 @@
 
 #include "control/server.h"
 #include "jobs/hosting.h"
+#include "jobs/sources.h"
 #include "log.h"
 
 /* After this, the rest are stopped together, before a service manager would. */
@@ -38,7 +39,7 @@ static int on_progress(sd_event_source *source, void *data)
 
 	if (oldest)
 		runs_stop(oldest->job, NULL, true, OUTCOME_INTERRUPTED, WHY);
-	else if (!hosting_stop(daemon, false))
+	else if (!hosting_stop(daemon, false) && TAILQ_EMPTY(&daemon->loads))
 		sd_event_exit(daemon->loop, 0);
 	return 0;
 }
@@ -54,6 +55,7 @@ void daemon_stop(struct daemon *daemon)
 	daemon->stopping = true;
 	server_free(daemon->server);
 	daemon->server = NULL;
+	files_abandon(daemon);
 	stop_all(daemon, false);
 	need_success(
 		sd_event_add_post(daemon->loop, NULL, on_progress, daemon));

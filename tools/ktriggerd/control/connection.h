@@ -112,6 +112,10 @@ void conclude(struct connection *connection, json_t *result);
 
 int request_plugins(struct request *request);
 
+/* reloading.c */
+
+int request_reload(struct request *request);
+
 /* describe.c */
 
 /* A string, with '?' for each byte that JSON cannot hold; or NULL. */

@@ -169,25 +169,6 @@ static int request_resume(struct request *request)
 	return set_paused(request, false);
 }
 
-static void reply_problem(void *connection, const char *file,
-			  const struct job_diagnostic *problem)
-{
-	reply_item(connection,
-		   json_pack("{so si sb so}", "file", describe_text(file),
-			     "line", problem->line, "error", problem->error,
-			     "message", describe_text(problem->message)));
-}
-
-static int request_reload(struct request *request)
-{
-	unsigned int bad = files_load(request->daemon, reply_problem,
-				      request->connection);
-
-	ledger_catch_up(request->daemon);
-	reply_result(request->connection, json_pack("{si}", "bad_files", bad));
-	return 0;
-}
-
 static const struct request_kind {
 	const char *name;
 	int (*serve)(struct request *request);

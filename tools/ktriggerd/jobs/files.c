@@ -2,7 +2,8 @@
 /*
  * Loading and reloading job files. At start, a file's good jobs are taken
  * whatever is wrong with the rest. Later a file is taken whole or not at all,
- * and one that is refused keeps the jobs that it had.
+ * and one that is refused keeps the jobs that it had. So a reload first has
+ * other processes try the plugins that it would load.
  */
 #include <errno.h>
 #include <search.h>
@@ -10,17 +11,31 @@
 #include <string.h>
 
 #include "../log.h"
+#include "../plugin/host.h"
 #include "clock.h"
 #include "fail.h"
+#include "hosting.h"
 #include "sources.h"
 
 struct load {
 	struct daemon *daemon;
-	problem_handler *handler;
-	void *data;
+	struct load_listener *listener;
 	struct job_file *files;
 	void *paths; /* a tree of the files, by path */
 	struct buffer held; /* references to the jobs that were claimed */
+
+	LIST_HEAD(, trial) trials; /* that are not over */
+	TAILQ_ENTRY(load) link; /* only the first has read its files */
+};
+
+/* Of one job's plugins. */
+struct trial {
+	struct load *load;
+	struct job_file *file;
+	const struct job_def *def;
+	struct plugin_host *host;
+
+	LIST_ENTRY(trial) link;
 };
 
 static int compare_files(const void *a, const void *b)
@@ -40,8 +55,15 @@ static void tell(const struct load *load, const struct job_file *file,
 		       problem->message);
 	else
 		log_at(level, "%s: %s", file->label, problem->message);
-	if (load->handler)
-		load->handler(load->data, file->label, problem);
+	if (load->listener)
+		load->listener->problem(load->listener, file->label, problem);
+}
+
+static void find_fault(const struct load *load, struct job_file *file,
+		       const struct job_def *def, char *message)
+{
+	tell(load, file, &(struct job_diagnostic){ def->line, true, message });
+	file->error_count++;
 }
 
 static void read_source(struct load *load, struct job_file ***end,
@@ -129,10 +151,7 @@ static bool claim_names(struct load *load, struct job_file *file, bool its_own)
 			job->claim = def;
 			continue;
 		}
-		tell(load, file,
-		     &(struct job_diagnostic){ def->line, true,
-					       error.message });
-		file->error_count++;
+		find_fault(load, file, def, error.message);
 		if (refused(load, file))
 			return false;
 	}
@@ -211,28 +230,120 @@ static void release(struct load *load)
 	job_files_free(load->files);
 }
 
-unsigned int files_load(struct daemon *daemon, problem_handler *handler,
-			void *data)
+static unsigned int apply(struct load *load)
 {
-	struct load load = { .daemon = daemon,
-			     .handler = handler,
-			     .data = data };
-	struct job_file **end = &load.files;
+	struct daemon *daemon = load->daemon;
 	unsigned int bad;
 
-	zones_check(daemon);
-	for (size_t i = 0; i < daemon->options.source_count; i++)
-		read_source(&load, &end, &daemon->options.sources[i]);
-	while (!claim_all(&load))
+	while (!claim_all(load))
 		;
-	bad = count_bad_files(&load);
+	bad = count_bad_files(load);
 
 	/* Slots that are due by now belong to the old definitions. */
 	if (daemon->started) {
 		clock_collect(daemon->clock);
 		ledger_catch_up(daemon);
 	}
-	log_notice("jobs loaded: %zu", apply_claims(&load, !bad));
-	release(&load);
+	log_notice("jobs loaded: %zu", apply_claims(load, !bad));
 	return bad;
+}
+
+static void fail_trial(const struct trial *trial, const char *why)
+{
+	char *message = format_text("job %s: %s", trial->def->name, why);
+
+	find_fault(trial->load, trial->file, trial->def, message);
+	free(message);
+}
+
+static void advance(struct daemon *daemon);
+
+static void on_tried(void *data, const char *why)
+{
+	struct trial *trial = data;
+	struct daemon *daemon = trial->load->daemon;
+
+	if (why && !daemon->stopping)
+		fail_trial(trial, why);
+	LIST_REMOVE(trial, link);
+	plugin_host_free(trial->host);
+	free(trial);
+	advance(daemon);
+}
+
+static void try_plugins(struct load *load, struct job_file *file,
+			const struct job_def *def)
+{
+	static const struct plugin_host_events events = { .died = on_tried,
+							  .trial = true };
+	struct daemon *daemon = load->daemon;
+	struct ktrigger_error error;
+	struct trial *trial;
+
+	if (!hosting_would_load(job_find(daemon, def->owner, def->name), def))
+		return;
+	trial = need(malloc(sizeof(*trial)));
+	*trial = (struct trial){ .load = load, .file = file, .def = def };
+	if (plugin_host_start(&trial->host, daemon->loop, def,
+			      daemon->options.plugins, &events, trial,
+			      &error)) {
+		fail_trial(trial, error.message);
+		free(trial);
+	} else {
+		LIST_INSERT_HEAD(&load->trials, trial, link);
+	}
+}
+
+static void begin(struct load *load)
+{
+	struct daemon *daemon = load->daemon;
+	struct job_file **end = &load->files, *file;
+
+	zones_check(daemon);
+	for (size_t i = 0; i < daemon->options.source_count; i++)
+		read_source(load, &end, &daemon->options.sources[i]);
+	for (file = load->files; daemon->started && file; file = file->next)
+		for (size_t i = 0; i < file->job_count; i++)
+			try_plugins(load, file, file->jobs[i]);
+}
+
+/* End each load that waits for no trial, and begin the one after it. */
+static void advance(struct daemon *daemon)
+{
+	struct load *load = TAILQ_FIRST(&daemon->loads), *next;
+
+	for (; load && LIST_EMPTY(&load->trials); load = next) {
+		unsigned int bad = daemon->stopping ? 0 : apply(load);
+
+		next = TAILQ_NEXT(load, link);
+		TAILQ_REMOVE(&daemon->loads, load, link);
+		release(load);
+		if (load->listener)
+			load->listener->done(load->listener, bad);
+		free(load);
+		if (next && !daemon->stopping)
+			begin(next);
+	}
+}
+
+void files_load(struct daemon *daemon, struct load_listener *listener)
+{
+	struct load *load = need(malloc(sizeof(*load)));
+
+	*load = (struct load){ .daemon = daemon, .listener = listener };
+	TAILQ_INSERT_TAIL(&daemon->loads, load, link);
+	if (load == TAILQ_FIRST(&daemon->loads)) {
+		begin(load);
+		advance(daemon);
+	}
+}
+
+void files_abandon(struct daemon *daemon)
+{
+	const struct load *load = TAILQ_FIRST(&daemon->loads);
+	struct trial *trial;
+
+	if (load)
+		LIST_FOREACH(trial, &load->trials, link)
+			plugin_host_stop(trial->host, 0);
 }

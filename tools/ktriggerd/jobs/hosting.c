@@ -150,8 +150,11 @@ static void on_died(void *data, const char *why)
 
 static void start_host(struct hosting *hosting)
 {
-	static const struct plugin_host_events events = { on_next, on_done,
-							  on_died };
+	static const struct plugin_host_events events = {
+		.next = on_next,
+		.done = on_done,
+		.died = on_died,
+	};
 	struct job *job = hosting->job;
 	struct daemon *daemon = job->daemon;
 	struct ktrigger_error error;
@@ -253,6 +256,17 @@ void hosting_redefined(struct job *job, bool changed)
 	hosting->deaths = 0;
 	set_text(&hosting->trouble, NULL);
 	ledger_add_job(job);
+}
+
+bool hosting_would_load(const struct job *job, const struct job_def *def)
+{
+	const struct hosting *hosting = job ? job->hosting : NULL;
+
+	if (!has_plugin(def) || !def->enabled)
+		return false;
+	return !hosting || !hosting->host || hosting->outdated || !job->def ||
+	       !job_def_equal(job->def, def) ||
+	       plugin_host_outdated(hosting->host);
 }
 
 void hosting_rescheduled(struct job *job)

@@ -15,6 +15,9 @@ void hosting_tend(struct job *job);
 void hosting_redefined(struct job *job, bool changed);
 void hosting_rescheduled(struct job *job);
 
+/* Whether giving @def to @job, which may be NULL, takes a new host. */
+bool hosting_would_load(const struct job *job, const struct job_def *def);
+
 /* Stop a run of a plugin. That takes the whole host down with it. */
 void hosting_stop_run(struct run *run);
 

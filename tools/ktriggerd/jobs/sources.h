@@ -9,16 +9,22 @@
 
 /* files.c */
 
-typedef void problem_handler(void *data, const char *file,
-			     const struct job_diagnostic *problem);
+/* Whoever asked for a load. @done is the last call, and may free it. */
+struct load_listener {
+	void (*problem)(struct load_listener *listener, const char *file,
+			const struct job_diagnostic *problem);
+	void (*done)(struct load_listener *listener, unsigned int bad_files);
+};
 
 /*
  * Read every job file and crontab, and make the jobs match. What is wrong is
- * logged, and told to @handler unless that is NULL. Returns how many files had
- * errors.
+ * logged, and told to @listener unless that is NULL. A reload that has plugins
+ * to try ends later, as does one that must wait for such a reload.
  */
-unsigned int files_load(struct daemon *daemon, problem_handler *handler,
-			void *data);
+void files_load(struct daemon *daemon, struct load_listener *listener);
+
+/* At shutdown: cut short the trials. The loads then end, and change nothing. */
+void files_abandon(struct daemon *daemon);
 
 /* stored.c */
 

@@ -32,6 +32,7 @@ struct plugin_host {
 		unanswered; /* the start, and questions about the schedule */
 	uint64_t asked_after;
 	bool stopping;
+	bool passed; /* its trial */
 
 	uint64_t log_minute;
 	unsigned int log_lines;
@@ -156,12 +157,22 @@ static void on_status(struct plugin_host *host, int64_t role, const char *text)
 	set_text(&host->statuses[role == ROLE_ACTION], safe.message);
 }
 
+static void pass_trial(struct plugin_host *host)
+{
+	host->passed = true;
+	link_kill_after(host->link, 0, "its trial is over");
+}
+
 static void on_message(void *data, const struct wire_header *header,
 		       const char *text)
 {
 	struct plugin_host *host = data;
 
-	if (header->type == WIRE_STARTED)
+	if (header->type == WIRE_STARTED && host->events->trial)
+		pass_trial(host);
+	else if (host->events->trial)
+		return;
+	else if (header->type == WIRE_STARTED)
 		answered(host);
 	else if (header->type == WIRE_NEXT && host->def->schedule_plugin)
 		on_next(host, header->time);
@@ -191,7 +202,7 @@ static void on_ended(void *data, const char *why)
 
 	link_close(host->link);
 	host->link = NULL;
-	host->events->died(host->data, safe.message);
+	host->events->died(host->data, host->passed ? NULL : safe.message);
 }
 
 static void tell(struct plugin_host *host, enum wire_type type, enum role role,
@@ -218,6 +229,7 @@ static void describe_job(struct plugin_host *host, char *const *paths)
 	const struct job_def *def = host->def;
 	char **variables = need(job_def_environment(def, NULL));
 	const char *zone = job_def_get(def, "zone");
+	enum wire_type purpose = host->events->trial ? WIRE_TRY : WIRE_START;
 	size_t i;
 
 	tell(host, WIRE_NAME, 0, def->name);
@@ -238,7 +250,7 @@ static void describe_job(struct plugin_host *host, char *const *paths)
 		tell_parameter(host, ROLE_ACTION, job_action_parameter(pair),
 			       pair->value);
 	}
-	ask(host, (struct wire_header){ .type = WIRE_START });
+	ask(host, (struct wire_header){ .type = purpose });
 }
 
 int plugin_host_start(struct plugin_host **result, sd_event *loop,

@@ -26,11 +26,14 @@ struct plugin_host;
  * @died: the host and its process group are gone, with any runs still open. It
  *	was stopped, crashed, failed to load or start, or took over 30 seconds
  *	to start or to answer plugin_host_next().
+ * @trial: the host only finds out whether the plugins load and suit the job.
+ *	All that it tells is @died, with a @why of NULL if they do.
  */
 struct plugin_host_events {
 	void (*next)(void *data, uint64_t due);
 	void (*done)(void *data, int64_t run, bool ok, const char *output);
 	void (*died)(void *data, const char *why);
+	bool trial;
 };
 
 /* SIGCHLD must be blocked. @folder and @events must outlive the host. */

@@ -30,6 +30,7 @@ enum wire_type {
 	/* To the host, after that. */
 	WIRE_LIST, /* answered by a WIRE_DESCRIPTION each, then WIRE_STOP */
 	WIRE_START, /* answered by WIRE_STARTED */
+	WIRE_TRY, /* likewise, but no hook is called, and the host then exits */
 	WIRE_NEXT, /* time; answered by the same type */
 	WIRE_RUN, /* number: the run; time; missed; answered by WIRE_DONE */
 	WIRE_STOP,

@@ -37,8 +37,9 @@ _Noreturn void child_fail(const char *format, ...)
 int child_load(const struct ktrigger_plugin **plugin, const char *path,
 	       struct ktrigger_error *error);
 
-/* The two things that a host can be for. */
+/* The things that a host can be for. */
 void child_serve(const struct setup *setup);
+void child_try(const struct setup *setup);
 void child_list(const struct setup *setup);
 
 #endif /* KTRIGGERD_PLUGIN_CHILD_H */

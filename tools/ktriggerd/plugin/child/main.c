@@ -163,13 +163,17 @@ static enum wire_type read_setup(struct setup *setup)
 int plugin_host_main(void)
 {
 	static struct setup setup;
+	enum wire_type purpose;
 
 	prctl(PR_SET_NAME, "ktrigger-plugin");
 	fcntl(WIRE_FD, F_SETFD, FD_CLOEXEC);
 	setlinebuf(stdout);
 	become_user();
-	if (read_setup(&setup) == WIRE_LIST)
+	purpose = read_setup(&setup);
+	if (purpose == WIRE_LIST)
 		child_list(&setup);
+	else if (purpose == WIRE_TRY)
+		child_try(&setup);
 	else
 		child_serve(&setup);
 	return EXIT_SUCCESS;

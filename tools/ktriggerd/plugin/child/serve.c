@@ -126,6 +126,18 @@ static void stop(struct server *server)
 	ktrigger_scheduler_destroy(server->scheduler);
 }
 
+/* Before start() changes folder, as the paths may be relative. */
+static void load(struct server *server, const struct setup *setup)
+{
+	const char *const *paths = setup->paths;
+	struct ktrigger_error error;
+
+	for (enum role role = 0; role < ROLE_COUNT; role++)
+		if (paths[role] &&
+		    child_load(&server->plugins[role], paths[role], &error))
+			child_fail("%s: %s", paths[role], error.message);
+}
+
 static void start(struct server *server, const struct setup *setup)
 {
 	/* It holds no triggers, so it need not use up a schedule of the user's. */
@@ -136,11 +148,6 @@ static void start(struct server *server, const struct setup *setup)
 	struct ktrigger_error error;
 	enum role role;
 
-	/* Before the change of folder, as the paths may be relative. */
-	for (role = 0; role < ROLE_COUNT; role++)
-		if (paths[role] &&
-		    child_load(&server->plugins[role], paths[role], &error))
-			child_fail("%s: %s", paths[role], error.message);
 	if (chdir(getenv("HOME") ?: "/") && chdir("/"))
 		child_fail("cannot change to any folder: %m");
 	if (ktrigger_scheduler_create(&server->scheduler, &config, &error) ||
@@ -157,11 +164,36 @@ static void start(struct server *server, const struct setup *setup)
 	}
 }
 
+/* The job's last host may be at work, and hold what an init would take. */
+void child_try(const struct setup *setup)
+{
+	struct ktrigger_plugin hookless[ROLE_COUNT];
+	struct server server = {};
+
+	load(&server, setup);
+	for (enum role role = 0; role < ROLE_COUNT; role++) {
+		const struct ktrigger_plugin *whole = server.plugins[role];
+
+		if (!whole)
+			continue;
+		hookless[role] = (struct ktrigger_plugin){
+			.parameters = whole->parameters,
+			.next = whole->next,
+			.run = whole->run,
+		};
+		server.plugins[role] = &hookless[role];
+	}
+	start(&server, setup);
+	child_send((struct wire_header){ .type = WIRE_STARTED }, NULL);
+	_exit(EXIT_SUCCESS);
+}
+
 void child_serve(const struct setup *setup)
 {
 	struct wire_header request = { .type = WIRE_STARTED };
 	struct server server = {};
 
+	load(&server, setup);
 	start(&server, setup);
 	child_send(request, NULL);
 	while (request.type != WIRE_STOP) {
