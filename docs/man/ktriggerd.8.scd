@@ -183,6 +183,9 @@ may hold 16 MiB of keys, and have 100 slots a second in all (for *cron*, in a
 minute in which it fires). Any job may have 1,000 runs at a time. A slot past a
 limit on runs is an *overlap*.
 
+Such a user's jobs have equal shares of 50,000 records, where that is less than
+*--history*, but at least one each. In the log they are named _UID_/_NAME_.
+
 # SIGNALS
 
 *SIGHUP*

@@ -199,8 +199,6 @@ static void split(const struct recheck *stretch, json_t *claims)
 	}
 	if (first && first <= last)
 		add_missed(stretch, first, last, false);
-	store_prune(job->daemon->store, &job->now.state,
-		    job->daemon->options.history);
 	ledger_add_job(job);
 }
 

@@ -7,8 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../log.h"
 #include "account.h"
 #include "fail.h"
+#include "job.h"
 
 #define SECONDS_PER_HOUR UINT64_C(3600)
 #define MINUTE (60 * SECOND)
@@ -25,7 +27,10 @@ static int compare_accounts(const void *a, const void *b)
 
 struct account *account_get(struct daemon *daemon, uid_t uid)
 {
-	struct account key = { .uid = uid, .limited = !is_admin(daemon, uid) };
+	struct account key = { .uid = uid,
+			       .limited = !is_admin(daemon, uid),
+			       .history = daemon->options.history,
+			       .recount = true };
 	struct account **node =
 		need(tsearch(&key, &daemon->accounts, compare_accounts));
 
@@ -62,6 +67,33 @@ const char *account_name(struct account *account)
 	else if (account->uid == geteuid() && (!errno || errno == ENOENT))
 		account->name = format_text("%u", account->uid);
 	return account->name;
+}
+
+static void have_pruned(void *daemon, uid_t owner, const char *name,
+			const char *keys)
+{
+	struct job *job = job_get(daemon, owner, name);
+
+	ledger_add_job(job);
+	job_unref(job);
+}
+
+/* Equal shares, so that a busy job does not push out a nightly one's history. */
+void account_share_history(struct daemon *daemon, struct account *account)
+{
+	struct ktrigger_error error;
+	unsigned int jobs;
+
+	if (!account->limited || !account->recount)
+		return;
+	jobs = store_count_jobs(daemon->store, account->uid);
+	account->history = MIN(MAX(USER_RECORDS_MAX / MAX(jobs, 1), 1),
+			       daemon->options.history);
+	store_each_overgrown(daemon->store, account->uid, account->history,
+			     have_pruned, daemon);
+	account->recount = store_check(daemon->store, &error);
+	if (account->recount)
+		log_error("cannot read %s", error.message);
 }
 
 static uint64_t most_slots_per_hour(const struct job_def *def)

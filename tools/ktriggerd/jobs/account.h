@@ -9,6 +9,7 @@
 #define USER_RUNS_MAX 2000
 #define USER_CONNECTIONS_MAX 64
 #define USER_SLOTS_PER_SECOND 100
+#define USER_RECORDS_MAX 50000
 #define USER_KEY_BYTES_MAX (16 << 20)
 
 struct account {
@@ -17,6 +18,8 @@ struct account {
 	bool limited;
 	unsigned int connections;
 	unsigned int runs;
+	unsigned int history; /* records kept for each of its jobs */
+	bool recount; /* the store has gained or lost one of those */
 
 	/* Of the jobs that were added over the socket: */
 	unsigned int jobs;
@@ -33,6 +36,9 @@ const char *account_name(struct account *account);
 /* Fails with -EDQUOT if @def would take its owner past a limit. */
 int account_check(const struct account *account, const struct job_def *def,
 		  struct ktrigger_error *error);
+
+/* After a commit: share the user's records out anew, if that is due. */
+void account_share_history(struct daemon *daemon, struct account *account);
 
 /* Count @def in, with a @sign of 1, or out, with -1. NULL is ignored. */
 void account_charge(struct account *account, const struct job_def *def,

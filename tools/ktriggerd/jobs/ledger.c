@@ -11,6 +11,7 @@
 
 #include "../log.h"
 #include "../process/runner.h"
+#include "account.h"
 #include "clock.h"
 #include "hosting.h"
 #include "sources.h"
@@ -62,6 +63,8 @@ static void write_job(struct job *job, uint64_t now)
 
 	if (!is_for_store(job, now))
 		return;
+	job->account->recount |= !state->id ||
+				 state->schedule != stored.schedule;
 	if (job->terms.bound && !job->def && !job->run_count) {
 		store_delete_job(store, state);
 		return;
@@ -74,10 +77,9 @@ static void write_job(struct job *job, uint64_t now)
 	}
 	if (job->keys_changed)
 		stored_job_write(job);
-	if (slots_due(job, now)) {
+	if (slots_due(job, now))
 		slots_record(job, now);
-		store_prune(store, state, job->daemon->options.history);
-	}
+	store_prune(store, state, job->account->history);
 	if (states_differ(state, &stored))
 		store_save_job(store, job->owner, job->name, state);
 }
@@ -150,6 +152,7 @@ static void carry_out(struct ledger *ledger)
 			clock_arm(job);
 		hosting_tend(job);
 		terms_tend(job);
+		account_share_history(job->daemon, job->account);
 		job_unref(job);
 	}
 }

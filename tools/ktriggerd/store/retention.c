@@ -91,20 +91,52 @@ static void drop_records(struct store *store, struct job_state *state,
 		NUMBER(state->id), NUMBER(end));
 }
 
+/* Some slack, so that the cost is spread over many records. */
+static unsigned int with_slack(unsigned int keep)
+{
+	return keep + keep / 10;
+}
+
+/* Those that are running stay, and must be pruned once they have ended. */
+static void count_records(struct store *store, struct job_state *state)
+{
+	state->records = query_run(store,
+				   "SELECT count(*) FROM records WHERE job = ?",
+				   NUMBER(state->id));
+}
+
 void store_prune(struct store *store, struct job_state *state,
 		 unsigned int keep)
 {
 	int64_t end;
 
-	/* Some slack, so that the cost is spread over many records. */
-	if (state->records <= keep + keep / 10)
+	if (state->records <= with_slack(keep))
 		return;
 	end = query_run(
 		store,
 		"SELECT id FROM records WHERE job = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
 		NUMBER(state->id), NUMBER(keep));
 	drop_records(store, state, end);
-	state->records = keep;
+	count_records(store, state);
+}
+
+unsigned int store_count_jobs(struct store *store, uid_t owner)
+{
+	return query_run(
+		store,
+		"SELECT count(*) FROM jobs WHERE owner = ? AND (schedule != 0 OR records > 0)",
+		NUMBER(owner));
+}
+
+void store_each_overgrown(struct store *store, uid_t owner, unsigned int keep,
+			  store_job_visitor *visit, void *data)
+{
+	sqlite3_stmt *row = query(
+		store, "SELECT name FROM jobs WHERE owner = ? AND records > ?",
+		NUMBER(owner), NUMBER(with_slack(keep)));
+
+	while (query_row(store, row))
+		visit(data, owner, column_text(row, 0), NULL);
 }
 
 bool store_drop_record(struct store *store, struct job_state *state, int64_t id)
@@ -123,7 +155,7 @@ void store_erase_history(struct store *store, struct job_state *state)
 		  NUMBER(state->id));
 	query_run(store, "DELETE FROM forgotten WHERE job = ?",
 		  NUMBER(state->id));
-	state->records = 0;
+	count_records(store, state);
 }
 
 void store_prune_jobs(struct store *store)

@@ -154,6 +154,13 @@ bool store_drop_record(struct store *store, struct job_state *state,
 void store_prune(struct store *store, struct job_state *state,
 		 unsigned int keep);
 
+/* How many of @owner's jobs have records, or may come to. */
+unsigned int store_count_jobs(struct store *store, uid_t owner);
+
+/* Visit those of them that store_prune() would shorten. It gets no keys. */
+void store_each_overgrown(struct store *store, uid_t owner, unsigned int keep,
+			  store_job_visitor *visit, void *data);
+
 /* Forget the slots of a job that its owner removed: its successor is new. */
 void store_erase_history(struct store *store, struct job_state *state);
 
