@@ -13,7 +13,9 @@ ktrigger-jobs - job files and crontabs for ktriggerd
 same code, and runs nothing: see *ktrigctl*(1).
 
 Every error gives its file, line and cause. At start it costs only the job that
-it is in. At a reload, a file with an error keeps all the jobs that it had.
+it is in; if that job was known, it is listed as *invalid*, with its history. At a
+reload, a file with an error keeps all the jobs that it had, and so does a folder
+that is missing. A plugin that is missing or does not load is then an error too.
 
 CRLF, a byte-order mark and a missing final newline make no difference.
 

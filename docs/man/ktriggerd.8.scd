@@ -181,7 +181,8 @@ Each user but root and the daemon's own may have 64 connections and 2,000 runs
 at a time, and may add 1,000 jobs, those bound to a connection included. These
 may hold 16 MiB of keys, and have 100 slots a second in all (for *cron*, in a
 minute in which it fires). Any job may have 1,000 runs at a time. A slot past a
-limit on runs is an *overlap*.
+limit on runs is an *overlap*. The slots of a schedule plugin cannot be counted
+ahead, so put in *--plugins* only those that any user may run.
 
 Such a user's jobs have equal shares of 50,000 records, where that is less than
 *--history*, but at least one each. In the log they are named _UID_/_NAME_.

@@ -129,18 +129,20 @@ stop_daemon
 # A user has 100 jobs, two of them long in history, and one of those is gone.
 sql "WITH RECURSIVE n (i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 100)
 	INSERT INTO jobs SELECT 1000 + i, 54321, 'j' || i, i != 2, 0, 0, 0,
-		iif(i <= 2, 1000, 0), 0 FROM n;
+		iif(i IN (2, 9), 1000, 0), 0 FROM n;
 	INSERT INTO definitions SELECT id, json_object('keys',
 		json_object('at', '2200-01-01T00:00:00Z', 'command', ':'))
 		FROM jobs WHERE owner = 54321 AND schedule;
 	WITH RECURSIVE n (i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 1000)
 	INSERT INTO records (job, slot, due, manual, outcome)
-		SELECT id, i, i, 0, 'ok' FROM jobs, n WHERE id IN (1001, 1002)"
+		SELECT id, i, i, 0, 'ok' FROM jobs, n WHERE id IN (1002, 1009)"
 start_daemon
-await "a user's jobs share a bound on their records" holds 54321/j1 \
+await "a user's jobs share a bound on their records" holds 54321/j9 \
 	'length == 500 and .[-1].due == "1970-01-01T00:00:00.000001000Z"'
+ktrigctl job run 54321/j3
+await "the log says whose job it is" grep -q ': 54321/j3: .*failed' "$log"
 stop_daemon
-is "those that are gone too" \
+is "the bound holds for a job that is gone" \
 	"$(sql 'SELECT count(*) FROM records WHERE job = 1002')" 500
 
 sql "PRAGMA user_version = 99"

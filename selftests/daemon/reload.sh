@@ -83,6 +83,26 @@ check "a job that was forgotten can come back and run" ktrigctl job run j4900
 touch "$tmp/reader.go"
 wait $!
 rm "$tmp/jobs/many.conf"
+ktrigctl job reload
+
+before=$(names)
+mv "$tmp/jobs" "$tmp/unmounted"
+run ktrigctl job reload
+is "a folder that is missing keeps its jobs" "$status $(names)" "1 $before"
+mv "$tmp/unmounted" "$tmp/jobs"
+stop_daemon
+
+job a true 'every = x' >"$tmp/jobs/a.conf"
+start_daemon
+is "a job that a restart found spoilt is listed" "$(listed a .state)" invalid
+like "with its history, and why it has no more" \
+	"$(ktrigctl job history a | tr '\n' ' ')" 'not loaded from its file.* ok '
+run ktrigctl job list
+like "the list says that files had errors" "$status $err" '^0 .*had errors'
+job a true >"$tmp/jobs/a.conf"
+ktrigctl job reload
+run ktrigctl job list
+is "until they are mended" "$err$(listed a .state)" paused
 stop_daemon
 
 # A change to a zone's rules moves the next slot, with no reload.

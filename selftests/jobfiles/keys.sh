@@ -75,6 +75,7 @@ bad() {
 bad 'comand = x' 'job b: comand: unknown key'
 bad 'command = x' 'more than once'
 bad 'enabled false' 'expected KEY = VALUE'
+bad '17 * * * * root true' 'with --crontab'
 bad 'enabled = maybe' "'maybe'"
 bad 'zone = Mars/Olympus' 'Mars/Olympus'
 bad 'zone =' 'empty'

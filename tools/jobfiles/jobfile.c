@@ -118,7 +118,10 @@ static void read_pair(struct jobfile *file, char *line)
 	if (strlen(line) > JOB_LINE_MAX)
 		problem = "the line is longer than 65536 bytes";
 	else if (ini_parse_string(line, on_pair, file))
-		problem = "expected KEY = VALUE, on one line";
+		problem =
+			strchr("0123456789*@", *line) ?
+				"expected KEY = VALUE; if this is a crontab, name it with --crontab or --user-crontab" :
+				"expected KEY = VALUE, on one line";
 	if (!problem)
 		return;
 

@@ -67,6 +67,7 @@ struct daemon {
 
 	void *jobs; /* a tree, by owner and name */
 	size_t job_count;
+	unsigned int bad_files; /* at the last load */
 	void *accounts; /* a tree, by uid */
 	struct run_list runs; /* all that are not over, oldest first */
 	struct ledger ledger;

@@ -69,6 +69,22 @@ void log_at(int level, const char *format, ...)
 	va_end(arguments);
 }
 
+void log_job(int level, uid_t owner, const char *name, const char *format, ...)
+{
+	struct ktrigger_error text;
+	va_list arguments;
+
+	if (level > threshold)
+		return;
+	va_start(arguments, format);
+	vsnprintf(text.message, sizeof(text.message), format, arguments);
+	va_end(arguments);
+	if (owner && owner != geteuid())
+		log_at(level, "%u/%s: %s", owner, name, text.message);
+	else
+		log_at(level, "%s: %s", name, text.message);
+}
+
 void die(const char *format, ...)
 {
 	va_list arguments;

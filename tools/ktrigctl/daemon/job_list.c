@@ -46,6 +46,7 @@ static void print_jobs(const json_t *jobs)
 
 	json_array_foreach(jobs, i, job) {
 		const char *owner = text_of(job, "owner_name");
+		const char *command = text_of(job, "command");
 		const char *status = text_of(job, "status");
 		char *next = next_text(job, zone, true);
 
@@ -55,8 +56,8 @@ static void print_jobs(const json_t *jobs)
 		table_cell(table, "%s", text_of(job, "schedule"));
 		table_cell(table, "%s", next);
 		outcome_cells(table, json_object_get(job, "recent"));
-		table_cell(table, "%s%s%s", text_of(job, "command"),
-			   *status ? ": " : "", status);
+		table_cell(table, "%s%s%s", command,
+			   *command && *status ? ": " : "", status);
 		free(next);
 	}
 	table_print(table);
@@ -110,16 +111,20 @@ static void print_plugins(const json_t *plugins)
 static int list(struct call *call, const char *kind, const char *none,
 		void (*print)(const json_t *items))
 {
-	json_t *items = must(json_array());
+	json_t *items = must(json_array()), *result;
 
 	no_options(call);
 	expect_operands(call, "");
-	json_decref(ask_daemon(call, job_request(kind, NULL),
-			       call->json ? print_item : keep_item, items));
+	result = ask_daemon(call, job_request(kind, NULL),
+			    call->json ? print_item : keep_item, items);
 	if (json_array_size(items))
 		print(items);
 	else if (!call->json)
 		puts(none);
+	if (!call->json &&
+	    json_integer_value(json_object_get(result, "bad_files")))
+		report("some files had errors, so jobs may be missing or out of date; 'ktrigctl job reload' shows them");
+	json_decref(result);
 	json_decref(items);
 	return EXIT_SUCCESS;
 }

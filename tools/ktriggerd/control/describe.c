@@ -140,8 +140,11 @@ json_t *describe_job(const struct job *job)
 	set(object, "running", json_integer(job->run_count));
 	set(object, "next", describe_time(job->now.next) ?: json_null());
 	set(object, "recent", describe_recent(job));
-	if (!def)
+	if (!def) {
+		if (job_exists(job))
+			set(object, "status", json_string(job_fault(job)));
 		return object;
+	}
 
 	set(object, "since", describe_time(job->now.state.origin));
 	set(object, "schedule", describe_and_free(schedule_text(job)));

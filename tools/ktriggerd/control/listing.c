@@ -74,7 +74,7 @@ static void more_jobs(struct connection *connection, struct sequel *sequel)
 	     sent < ITEMS_PER_TURN && listing->done < listing->count;) {
 		struct job *job = listing->jobs[listing->done++];
 
-		if ((job->def || job->broken) &&
+		if (job_exists(job) &&
 		    (sees_all || job->owner == connection->uid)) {
 			reply_item(connection,
 				   describe_listed(listing, job,
@@ -84,7 +84,11 @@ static void more_jobs(struct connection *connection, struct sequel *sequel)
 		job_unref(job);
 	}
 	if (listing->done == listing->count)
-		conclude(connection, json_object());
+		conclude(connection,
+			 need(json_pack("{si}", "bad_files",
+					sees_all ?
+						connection->daemon->bad_files :
+						0)));
 }
 
 static void release_jobs(struct sequel *sequel)

@@ -32,8 +32,8 @@ static void on_problem(struct load_listener *listener, const char *file,
 
 static void on_done(struct load_listener *listener, unsigned int bad_files)
 {
-	struct reloading *reloading =
-		container_of(listener, struct reloading, listener);
+	struct reloading *reloading = container_of(listener, struct reloading,
+						   listener);
 	struct connection *connection = reloading->connection;
 
 	if (connection) {

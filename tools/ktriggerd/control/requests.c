@@ -66,7 +66,7 @@ static struct job *find_visible(struct daemon *daemon, uid_t owner,
 {
 	struct job *job = job_find(daemon, owner, name);
 
-	return job && (job->def || job->broken) ? job : NULL;
+	return job && job_exists(job) ? job : NULL;
 }
 
 static int find_job(struct request *request)
@@ -126,8 +126,8 @@ static int request_run(struct request *request)
 
 	if (!job->def)
 		return kt_fail(&request->error, -ENOEXEC,
-			       "job %s is not valid; remove it, or add it anew",
-			       job->name);
+			       "job %s cannot run: %s", job->name,
+			       job_fault(job));
 	job->asked = &asked;
 	ledger_add_job(job);
 	err = ledger_commit(request->daemon, &request->error);

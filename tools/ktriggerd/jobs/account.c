@@ -79,12 +79,15 @@ static void have_pruned(void *daemon, uid_t owner, const char *name,
 }
 
 /* Equal shares, so that a busy job does not push out a nightly one's history. */
-void account_share_history(struct daemon *daemon, struct account *account)
+static void share_history(const void *node, VISIT when, void *data)
 {
+	struct account *account = *(struct account *const *)node;
+	struct daemon *daemon = data;
 	struct ktrigger_error error;
 	unsigned int jobs;
 
-	if (!account->limited || !account->recount)
+	if ((when != leaf && when != postorder) || !account->limited ||
+	    !account->recount)
 		return;
 	jobs = store_count_jobs(daemon->store, account->uid);
 	account->history = MIN(MAX(USER_RECORDS_MAX / MAX(jobs, 1), 1),
@@ -94,6 +97,11 @@ void account_share_history(struct daemon *daemon, struct account *account)
 	account->recount = store_check(daemon->store, &error);
 	if (account->recount)
 		log_error("cannot read %s", error.message);
+}
+
+void accounts_share_history(struct daemon *daemon)
+{
+	twalk_r(daemon->accounts, share_history, daemon);
 }
 
 static uint64_t most_slots_per_hour(const struct job_def *def)

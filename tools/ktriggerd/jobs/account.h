@@ -37,8 +37,8 @@ const char *account_name(struct account *account);
 int account_check(const struct account *account, const struct job_def *def,
 		  struct ktrigger_error *error);
 
-/* After a commit: share the user's records out anew, if that is due. */
-void account_share_history(struct daemon *daemon, struct account *account);
+/* After a commit: share out anew the records of users whose jobs have changed. */
+void accounts_share_history(struct daemon *daemon);
 
 /* Count @def in, with a @sign of 1, or out, with -1. NULL is ignored. */
 void account_charge(struct account *account, const struct job_def *def,

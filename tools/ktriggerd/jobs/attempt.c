@@ -118,8 +118,8 @@ void run_take_report(void *data, const struct report *report)
 	record->started = record->started ?: report->started;
 	record->attempts = MAX(record->attempts, report->attempt);
 	if (report->kind == REPORT_STARTED) {
-		log_debug("%s: attempt %u started", run->job->name,
-			  report->attempt);
+		job_log(LOG_DEBUG, run->job, "attempt %u started",
+			report->attempt);
 		ledger_add_run(run);
 		return;
 	}

@@ -166,8 +166,8 @@ void clock_arm(struct job *job)
 		      ktrigger_move(schedule, &move, 1, NULL) :
 		      ktrigger_add(schedule, &add, 1, &job->trigger, NULL);
 	if (err)
-		log_error("%s will not run until a reload: %s", job->name,
-			  ktrigger_strerror(err));
+		job_log(LOG_ERR, job, "it will not run until a reload: %s",
+			ktrigger_strerror(err));
 	else
 		job->armed = deadline;
 }

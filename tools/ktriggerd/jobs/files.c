@@ -105,14 +105,15 @@ static bool untouchable(const struct load *load, const struct job *job)
 	if (!job->def || !job->def->file)
 		return job->def || job->broken;
 
-	/* A folder that cannot be read stands for the files in it. */
 	key.path = strdupa(job->def->file);
 	found = tfind(&key, &load->paths, compare_files);
-	if (!found) {
-		*strrchr(key.path, '/') = '\0';
-		found = tfind(&key, &load->paths, compare_files);
-	}
-	return found && refused(load, *found);
+	if (found)
+		return refused(load, *found);
+
+	/* A folder that cannot be read, or is not mounted, stands for its files. */
+	*strrchr(key.path, '/') = '\0';
+	found = tfind(&key, &load->paths, compare_files);
+	return found && (*found)->error_count;
 }
 
 static int check_claim(const struct load *load, const struct job *job,
@@ -204,7 +205,7 @@ static size_t apply_claims(struct load *load, bool all_read)
 		/* One not seen since the start may be in a file with errors. */
 		if (job->claim)
 			job_define(job, job->claim);
-		else if (job->now.state.schedule && !untouchable(load, job) &&
+		else if (job_exists(job) && !untouchable(load, job) &&
 			 (job->def || all_read))
 			job_retire(job);
 		job->claim = NULL;
@@ -237,7 +238,7 @@ static unsigned int apply(struct load *load)
 
 	while (!claim_all(load))
 		;
-	bad = count_bad_files(load);
+	bad = daemon->bad_files = count_bad_files(load);
 
 	/* Slots that are due by now belong to the old definitions. */
 	if (daemon->started) {

@@ -120,7 +120,7 @@ static void note_trouble(struct hosting *hosting, const char *why)
 		log_error("%s:%u: job %s: %s", job->def->file, job->def->line,
 			  job->name, why);
 	else
-		log_error("%s: %s", job->name, why);
+		job_log(LOG_ERR, job, "%s", why);
 	set_text(&hosting->trouble, why);
 	hosting->deaths++;
 	if (job->def && job->def->schedule_plugin)

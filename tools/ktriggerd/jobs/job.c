@@ -78,7 +78,7 @@ static void job_free(void *data)
 
 void job_unref(struct job *job)
 {
-	if (--job->references || job->def || job->now.state.schedule)
+	if (--job->references || job->def || job_exists(job))
 		return;
 	clock_forget(job);
 	tdelete(job, &job->daemon->jobs, compare_jobs);
@@ -126,6 +126,13 @@ struct job **jobs_snapshot(struct daemon *daemon, size_t *count)
 	jobs_each(daemon, add_to_snapshot, &end);
 	*count = end - jobs;
 	return jobs;
+}
+
+const char *job_fault(const struct job *job)
+{
+	return job->broken ?
+		       "its keys are no longer valid; remove it, or add it anew" :
+		       "it was not loaded from its file; 'ktrigctl job reload' says why";
 }
 
 int job_acceptable(struct daemon *daemon, const struct job_def *def,

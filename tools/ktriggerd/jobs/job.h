@@ -76,6 +76,15 @@ struct job {
 	struct request_to_run *asked;
 };
 
+/* It has a definition, or had one that cannot be loaded now. */
+static inline bool job_exists(const struct job *job)
+{
+	return job->now.state.schedule;
+}
+
+#define job_log(level, job, ...) \
+	log_job(level, (job)->owner, (job)->name, __VA_ARGS__)
+
 /* job.c */
 
 struct job *job_find(struct daemon *daemon, uid_t owner, const char *name);
@@ -92,6 +101,9 @@ struct job **jobs_snapshot(struct daemon *daemon, size_t *count);
 void jobs_each(struct daemon *daemon, void (*visit)(struct job *, void *),
 	       void *data);
 void jobs_free(struct daemon *daemon);
+
+/* Why a job that exists has no definition, and the remedy. */
+const char *job_fault(const struct job *job);
 
 /* Whether this daemon can take @def at all. */
 int job_acceptable(struct daemon *daemon, const struct job_def *def,

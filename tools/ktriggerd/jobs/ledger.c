@@ -152,7 +152,6 @@ static void carry_out(struct ledger *ledger)
 			clock_arm(job);
 		hosting_tend(job);
 		terms_tend(job);
-		account_share_history(job->daemon, job->account);
 		job_unref(job);
 	}
 }
@@ -241,6 +240,7 @@ int ledger_commit(struct daemon *daemon, struct ktrigger_error *error)
 	} else {
 		note_success(ledger);
 		carry_out(ledger);
+		accounts_share_history(daemon);
 	}
 	store_tidy(daemon->store);
 	return err;

@@ -45,13 +45,14 @@ static void announce(const struct run *run)
 	cluster_run_changed(run);
 	format_time(due, record->due);
 	if (record->count > 1)
-		log_warning("%s: %s%" PRIu64 " slots from %s: missed: %s",
-			    run->job->name, record->at_least ? "at least " : "",
-			    record->count, due, record->detail);
+		job_log(LOG_WARNING, run->job,
+			"%s%" PRIu64 " slots from %s: missed: %s",
+			record->at_least ? "at least " : "", record->count, due,
+			record->detail);
 	else
-		log_at(as_meant ? LOG_INFO : LOG_WARNING, "%s: %s: %s%s%s",
-		       run->job->name, due, outcome_name(record->outcome),
-		       record->detail ? ": " : "", record->detail ?: "");
+		job_log(as_meant ? LOG_INFO : LOG_WARNING, run->job,
+			"%s: %s%s%s", due, outcome_name(record->outcome),
+			record->detail ? ": " : "", record->detail ?: "");
 }
 
 static struct run_list *list_of(const struct run *run)
@@ -134,7 +135,7 @@ void run_stop(struct run *run, enum outcome outcome, const char *why)
 	run->stop.outcome = outcome;
 	run->stop.why = why;
 	if (run_has_process(run)) {
-		log_info("%s: stopping it: %s", run->job->name, why);
+		job_log(LOG_INFO, run->job, "stopping it: %s", why);
 		if (run->attempt)
 			attempt_stop(run->attempt);
 		else
@@ -258,7 +259,7 @@ static void rest(struct run *run)
 	record->detail = format_text("%s; to be tried again after %s",
 				     failure ?: "failed", text);
 	free(failure);
-	log_notice("%s: %s", run->job->name, record->detail);
+	job_log(LOG_NOTICE, run->job, "%s", record->detail);
 	run->state = RUN_RESTING;
 	start_timer(run->job->daemon->loop, &run->timer, delay, on_rested, run);
 	ledger_add_run(run);

@@ -104,8 +104,8 @@ static struct run *record_slot(struct batch *batch, uint64_t due, bool manual)
 		set_text(&run->record.detail, why);
 	}
 	if (!add_record(run)) {
-		log_debug("%s: a slot that came again is passed over",
-			  job->name);
+		job_log(LOG_DEBUG, job,
+			"a slot that came again is passed over");
 		return NULL;
 	}
 	if (run->record.outcome == OUTCOME_RUNNING) {

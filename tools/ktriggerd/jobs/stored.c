@@ -174,8 +174,9 @@ static void load(void *data, uid_t owner, const char *name, const char *text)
 	struct ktrigger_error error;
 
 	if (text && def_from_json(&def, daemon, owner, name, keys, &error)) {
-		log_error("%s will not run; remove it, or add it anew: %s",
-			  name, error.message);
+		job_log(LOG_ERR, job,
+			"it will not run; remove it, or add it anew: %s",
+			error.message);
 		job->broken = true;
 	} else if (text) {
 		struct job_terms terms = {

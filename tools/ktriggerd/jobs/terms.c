@@ -53,7 +53,7 @@ static void move_to(struct job *job, uint64_t at)
 			pairs[i].value = format_time(text, MIN(at, INT64_MAX));
 	}
 	if (job_def_new(&def, &draft, job->daemon->zones, &error)) {
-		log_error("%s cannot be moved: %s", job->name, error.message);
+		job_log(LOG_ERR, job, "it cannot be moved: %s", error.message);
 		return;
 	}
 	job_move(job, def);

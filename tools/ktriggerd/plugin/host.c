@@ -141,12 +141,11 @@ static void on_log(struct plugin_host *host, int64_t level, const char *text)
 	if (host->log_lines > LOG_LINES_A_MINUTE)
 		return;
 	if (host->log_lines++ == LOG_LINES_A_MINUTE)
-		log_warning(
-			"%s: its plugin logs too much; the rest of this minute's lines are dropped",
-			host->def->name);
+		log_job(LOG_WARNING, host->def->owner, host->def->name,
+			"its plugin logs too much; the rest of this minute's lines are dropped");
 	else
-		log_at((int)MIN(MAX(level, LOG_ERR), LOG_DEBUG), "%s: %.512s",
-		       host->def->name, text);
+		log_job((int)MIN(MAX(level, LOG_ERR), LOG_DEBUG),
+			host->def->owner, host->def->name, "%s", text);
 }
 
 static void on_status(struct plugin_host *host, int64_t role, const char *text)

@@ -131,9 +131,10 @@ unsigned int store_count_jobs(struct store *store, uid_t owner)
 void store_each_overgrown(struct store *store, uid_t owner, unsigned int keep,
 			  store_job_visitor *visit, void *data)
 {
-	sqlite3_stmt *row = query(
-		store, "SELECT name FROM jobs WHERE owner = ? AND records > ?",
-		NUMBER(owner), NUMBER(with_slack(keep)));
+	sqlite3_stmt *row =
+		query(store,
+		      "SELECT name FROM jobs WHERE owner = ? AND records > ?",
+		      NUMBER(owner), NUMBER(with_slack(keep)));
 
 	while (query_row(store, row))
 		visit(data, owner, column_text(row, 0), NULL);
