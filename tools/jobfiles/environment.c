@@ -47,22 +47,6 @@ bool variables_equal(const struct job_variable *a, const struct job_variable *b)
 	return a == b;
 }
 
-const char *job_def_getenv(const struct job_def *def, const char *name)
-{
-	const struct job_variable *variable;
-	size_t i, length = strlen(name);
-
-	for (variable = def->variables; variable; variable = variable->older)
-		if (!strncmp(variable->text, name, length) &&
-		    variable->text[length] == '=')
-			return variable->text + length + 1;
-	for (i = 0; i < def->pair_count; i++)
-		if (!strcmp(after_prefix(def->pairs[i].key, "env.") ?: "",
-			    name))
-			return def->pairs[i].value;
-	return NULL;
-}
-
 /* Built in two passes: the first, with no @list, only measures. */
 struct environment {
 	char **list;

@@ -91,7 +91,7 @@ struct job_def {
 	const char *user; /* NULL: the owner. Not known to exist. */
 	const char *shell; /* never NULL */
 	const char *input; /* standard input; NULL: none */
-	struct job_variable *variables; /* a crontab's; see job_def_getenv() */
+	struct job_variable *variables; /* a crontab's; newest first */
 
 	/* Whom to mail any output, or NULL. Both are safe in a header or argv. */
 	const char *mail_to;
@@ -157,9 +157,6 @@ char *job_def_action_text(const struct job_def *def);
  */
 const char *job_schedule_parameter(const struct job_pair *pair);
 const char *job_action_parameter(const struct job_pair *pair);
-
-/* A variable that the job sets itself, or NULL. */
-const char *job_def_getenv(const struct job_def *def, const char *name);
 
 /*
  * The environment of a run, in one block to free(): cron's defaults, the job's

@@ -22,7 +22,7 @@ const char *format_time(char text[KTRIGGER_TIME_SIZE], uint64_t time)
 static char **make_environment(const struct run *run)
 {
 	char name[JOB_NAME_MAX + 32], due[KTRIGGER_TIME_SIZE + 32], missed[64];
-	const char *extra[] = { name, due, missed, NULL };
+	const char *const extra[] = { name, due, missed, NULL };
 	char time[KTRIGGER_TIME_SIZE];
 
 	snprintf(name, sizeof(name), "KTRIGGER_JOB=%s", run->job->name);
@@ -37,7 +37,7 @@ void run_launch(struct run *run)
 {
 	const struct job_def *def = run->job->def;
 	const struct daemon *daemon = run->job->daemon;
-	const char *shell[] = { def->shell, "-c", def->command, NULL };
+	const char *const shell[] = { def->shell, "-c", def->command, NULL };
 	char **environment = make_environment(run);
 	struct launch launch = {
 		.terms = { .run = run->record.id,

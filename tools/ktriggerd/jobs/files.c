@@ -25,6 +25,7 @@ struct load {
 	struct buffer held; /* references to the jobs that were claimed */
 
 	LIST_HEAD(, trial) trials; /* that are not over */
+
 	TAILQ_ENTRY(load) link; /* only the first has read its files */
 };
 
