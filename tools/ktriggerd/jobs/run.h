@@ -95,7 +95,7 @@ void runs_recover(struct daemon *daemon);
 
 void run_launch(struct run *run);
 void run_keep_output(struct run *run, const char *bytes, size_t length);
-void run_take_report(void *run, const struct report *report);
+void run_take_report(void *data, const struct report *report);
 
 /* RFC 3339 in UTC, with nanoseconds unless there are none. */
 const char *format_time(char text[KTRIGGER_TIME_SIZE], uint64_t time);
