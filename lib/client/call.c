@@ -1,22 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* A request and its answer. Events that come meanwhile are kept for dispatch. */
 #include <errno.h>
-#include <ktrigger/calendar.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 
 #include "client.h"
-
-uint64_t kt_time_of(const json_t *object, const char *key)
-{
-	const char *text = kt_text_of(object, key);
-	uint64_t time;
-
-	return *text && !ktrigger_time_parse(text, NULL, 0, &time, NULL) ?
-		       time :
-		       0;
-}
 
 /* Errnos travel by name, since their numbers differ between machines. */
 static int errno_named(const char *name)
@@ -69,7 +58,7 @@ void kt_keep_events(struct ktrigger_client *client)
 
 	/* A daemon that sends a client away says why. */
 	if (message)
-		kt_link_lose(client, -EPROTO, kt_text_of(message, "error"));
+		kt_link_lose(client, -EPROTO, text_of(message, "error"));
 	json_decref(message);
 }
 
@@ -102,7 +91,7 @@ static bool only_reads(const json_t *request)
 					     "list", "plugins" };
 
 	for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++)
-		if (!strcmp(kt_text_of(request, "request"), kinds[i]))
+		if (!strcmp(text_of(request, "request"), kinds[i]))
 			return true;
 	return false;
 }
@@ -163,8 +152,8 @@ int ktrigger_client_call(struct ktrigger_client *client, const json_t *request,
 
 	err = 0;
 	if (!json_object_get(answer, "result"))
-		err = kt_fail(error, errno_named(kt_text_of(answer, "code")),
-			      "%s", kt_text_of(answer, "error"));
+		err = kt_fail(error, errno_named(text_of(answer, "code")), "%s",
+			      text_of(answer, "error"));
 	else if (result)
 		*result = json_incref(json_object_get(answer, "result"));
 	json_decref(answer);

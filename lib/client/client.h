@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "../fail.h"
+#include "members.h"
 
 #define KT_PATIENCE_SECONDS 60
 #define KT_TRIGGER_PREFIX "trigger-"
@@ -73,14 +74,6 @@ void kt_keep_events(struct ktrigger_client *client);
 /* As ktrigger_client_call(), but it releases @request, which may be NULL. */
 int kt_ask(struct ktrigger_client *client, json_t *request, json_t **result,
 	   struct ktrigger_error *error);
-
-static inline const char *kt_text_of(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key)) ?: "";
-}
-
-/* Zero if there is no such time. */
-uint64_t kt_time_of(const json_t *object, const char *key);
 
 /* clock.c */
 

@@ -24,10 +24,10 @@ static int sample(struct ktrigger_client *client,
 	/* A step of either clock in mid-exchange must not shorten the delay. */
 	trip = ktrigger_boottime() - start;
 	t4 = t1 + trip;
-	t2 = kt_time_of(result, "received");
-	t3 = kt_time_of(result, "sent");
+	t2 = time_of(result, "received");
+	t3 = time_of(result, "sent");
 	snprintf(clock->zone, sizeof(clock->zone), "%s",
-		 kt_text_of(result, "zone"));
+		 text_of(result, "zone"));
 	json_decref(result);
 	if (!t2 || !t3)
 		return kt_fail(error, -EBADMSG, "ktriggerd gave no valid time");

@@ -93,11 +93,11 @@ static void notify(struct ktrigger_client *client, struct kt_followed *trigger,
 		.name = trigger->name,
 		.data = trigger->data,
 		.news = news,
-		.due = kt_time_of(message, "due"),
+		.due = time_of(message, "due"),
 		.missed = json_integer_value(json_object_get(message, "count")),
-		.outcome = kt_text_of(message, "outcome"),
-		.detail = kt_text_of(message, "detail"),
-		.output = kt_text_of(message, "output"),
+		.outcome = text_of(message, "outcome"),
+		.detail = text_of(message, "detail"),
+		.output = text_of(message, "output"),
 		.exit_status = status ? json_integer_value(status) : -1,
 	};
 
@@ -112,8 +112,8 @@ static void notify(struct ktrigger_client *client, struct kt_followed *trigger,
 
 static void deliver(struct ktrigger_client *client, const json_t *message)
 {
-	const char *name = kt_text_of(message, "name");
-	const char *kind = kt_text_of(message, "event");
+	const char *name = text_of(message, "name");
+	const char *kind = text_of(message, "event");
 	size_t prefix = strlen(KT_TRIGGER_PREFIX);
 	struct kt_followed *trigger = NULL;
 

@@ -98,21 +98,6 @@ void keep_item(json_t *item, void *array)
 	json_array_append(array, item);
 }
 
-const char *text_of(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key)) ?: "";
-}
-
-uint64_t time_of(const json_t *object, const char *key)
-{
-	const char *text = text_of(object, key);
-	uint64_t time;
-
-	return *text && !ktrigger_time_parse(text, NULL, 0, &time, NULL) ?
-		       time :
-		       0;
-}
-
 const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,
 		       const struct ktrigger_zone *zone)
 {

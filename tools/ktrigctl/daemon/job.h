@@ -6,6 +6,7 @@
 #include <ktrigger/calendar.h>
 #include <ktrigger/client.h>
 
+#include "../../../lib/client/members.h"
 #include "../command.h"
 #include "../output/output.h"
 
@@ -26,12 +27,6 @@ json_t *ask_daemon(const struct call *call, json_t *request,
 /* Items for ask_daemon(): print each as JSON, or append it to an array. */
 void print_item(json_t *item, void *unused);
 void keep_item(json_t *item, void *array);
-
-/* A member that should be a string, or "". */
-const char *text_of(const json_t *object, const char *key);
-
-/* A member that should be a time, or zero. */
-uint64_t time_of(const json_t *object, const char *key);
 
 /* As the clocks of @zone show it, to the second. */
 const char *local_time(char text[KTRIGGER_TIME_SIZE], uint64_t time,

@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 #include "../base.h"
+#include "../process/launch.h"
 #include "fail.h"
 #include "host.h"
 #include "link.h"
 
-#define OUTPUT_KEPT 4096
 #define BACKLOG_MAX (128 << 20)
 #define READ_SIZE 16384
 /* Enough reads to empty a pipe or a socket, but not to keep up with a flood. */
