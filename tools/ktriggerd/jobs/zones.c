@@ -47,7 +47,8 @@ void zones_check(struct daemon *daemon)
 
 static void watch_folders(struct zone_watch *watch)
 {
-	char *const roots[] = { getenv("TZDIR") ?: "/usr/share/zoneinfo", NULL };
+	char *const roots[] = { getenv("TZDIR") ?: "/usr/share/zoneinfo",
+				NULL };
 	int fd = sd_event_source_get_io_fd(watch->changes);
 	FTS *tree = fts_open(roots,
 			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR |
