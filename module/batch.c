@@ -191,10 +191,10 @@ static noinline int unlock_and_report(struct kt_batch *batch, int count)
 }
 
 /* Returns how many elements it took, which is none if it should run again. */
-static __always_inline int edit_chunk(struct kt_batch *batch, enum kt_edit edit)
+static __always_inline int edit_chunk(struct kt_batch *batch, enum kt_edit edit,
+				      u32 most)
 {
 	struct kt_schedule *schedule = batch->file->schedule;
-	u32 most = edit == KT_CANCEL ? KT_CANCEL_CHUNK : KT_CHUNK;
 	int count = clear_results(batch, edit, min(batch->left, most));
 	u32 failed;
 	u64 now;
@@ -240,6 +240,7 @@ static __always_inline long edit_batch(struct kt_file *file, enum kt_edit edit,
 				       struct kt_argument argument)
 {
 	struct ktrigger_batch __user *header = argument.pointer;
+	u32 chunk = edit == KT_CANCEL ? KT_CANCEL_CHUNK : KT_CHUNK;
 	struct ktrigger_batch request;
 	struct kt_batch batch;
 	int taken = kt_copy_in(&request, sizeof(request), argument);
@@ -263,8 +264,8 @@ static __always_inline long edit_batch(struct kt_file *file, enum kt_edit edit,
 		.errors = u64_to_user_ptr(request.errors),
 		.left = request.count,
 	};
-	while (batch.left) {
-		taken = edit_chunk(&batch, edit);
+	for (u32 most = chunk; batch.left;) {
+		taken = edit_chunk(&batch, edit, most);
 		if (taken < 0)
 			break;
 		batch.left -= taken;
@@ -274,10 +275,14 @@ static __always_inline long edit_batch(struct kt_file *file, enum kt_edit edit,
 		batch.ids += taken;
 		if (batch.errors)
 			batch.errors += taken;
-		if (signal_pending(current)) {
+		/* A page fault alone must not make a call fail with EINTR. */
+		if (taken ? signal_pending(current) :
+			    fatal_signal_pending(current)) {
 			taken = -ERESTARTSYS;
 			break;
 		}
+		/* A longer copy may give up well short of a bad page. */
+		most = taken ? chunk : 1;
 		cond_resched();
 	}
 

@@ -99,11 +99,15 @@ static int read_chunk(struct kt_reader *reader)
 static int fault_in(struct kt_reader *reader)
 {
 	size_t size = kt_min(reader->room, KT_CHUNK) * FIRING_SIZE;
+	size_t missing;
 
 	/* This can take any time at all, so let another reader go first. */
 	kt_timer_wake_next(reader->file->schedule);
-	size -= fault_in_iov_iter_writeable(reader->to, size);
-	return size < FIRING_SIZE ? -EFAULT : 0;
+	missing = fault_in_iov_iter_writeable(reader->to, size);
+	/* A copy that runs into a bad page may give up well short of it. */
+	if (missing)
+		reader->room = (size - missing) / FIRING_SIZE;
+	return reader->room ? 0 : -EFAULT;
 }
 
 static ssize_t read_due(struct kt_file *file, struct iov_iter *to, bool nowait)

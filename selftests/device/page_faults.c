@@ -147,6 +147,16 @@ TEST_F(device, stalled_ioctl_holds_back_no_firing)
 	}
 }
 
+TEST_F(device, signal_during_a_page_fault_fails_no_edit)
+{
+	struct stall stall;
+
+	catch_signal(0);
+	begin_stall(&stall, self->fd, add_from);
+	ASSERT_EQ(0, pthread_kill(stall.thread, SIGUSR1));
+	EXPECT_EQ(1, end_stall(&stall));
+}
+
 TEST_F(device, destroy_under_a_stalled_add)
 {
 	struct stall stall;

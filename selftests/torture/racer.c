@@ -69,7 +69,7 @@ static void add_some(int queue)
 		int taken = call(arena->queues[queue], KTRIGGER_IOC_ADD,
 				 &batch);
 
-		REQUIRE(taken == -EINTR || (taken > 0 && !batch.error));
+		REQUIRE(taken > 0 && !batch.error);
 		for (; taken > 0; taken--, done++) {
 			entry_of(first + done)->id = ids[done];
 			entry_of(first + done)->settled = true;
@@ -95,7 +95,7 @@ static void edit_one(int unused __attribute__((unused)))
 		if (!error)
 			entry->deadline = entry->moving_to;
 	}
-	REQUIRE(!error || error == -ENOENT || error == -EINTR);
+	REQUIRE(!error || error == -ENOENT);
 	entry->settled = true;
 }
 
