@@ -24,9 +24,9 @@ torture-step = $(eval $(torture-rule))
 
 # $(call timed-step,NAME,KERNEL,PROGRAM,SECONDS)
 timed-step = $(call torture-step,$1,$2,$3,$4 $(SEED), \
-	--cpus 4 --timeout $$$$(($4 + 1800)))
+	--cpus 4 --env HOTPLUG=1 --timeout $$$$(($4 + 1800)))
 
-$(call timed-step,stress,6.12,stress,$(STRESS_SECONDS))
+$(call timed-step,stress,6.1,stress,$(STRESS_SECONDS))
 $(call timed-step,stress-rt,6.12-rt,stress,$(DEBUG_SECONDS))
 $(call timed-step,stress-debug,debug,stress,$(DEBUG_SECONDS))
 $(call timed-step,stress-kcsan,kcsan,stress,$(DEBUG_SECONDS))

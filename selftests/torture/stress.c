@@ -2,6 +2,9 @@
 /*
  * Processes race every call, amid signals, kills, clock steps, CPU hotplug and
  * attempts to unload. Each round ends with an audit and a fresh module.
+ *
+ * CPUs go offline only if $HOTPLUG is set: in a starved guest, that now and then
+ * makes Linux 6.12's scheduler warn about its deadline server.
  */
 #include <sys/prctl.h>
 #include <sys/sysinfo.h>
@@ -75,7 +78,7 @@ static void disturb(void)
 		step(spans[roll(ARRAY_SIZE(spans))] * (roll(2) ? 1 : -1));
 	} else if (choice < 10) {
 		step(-clock_stepped);
-	} else if (choice < 11) {
+	} else if (choice < 11 && getenv("HOTPLUG")) {
 		int cpu = 1 + roll(get_nprocs_conf() - 1);
 
 		set_cpu(cpu, false);
