@@ -7,8 +7,14 @@ cleanup() { destroy_all; }
 
 # seconds_left SCHEDULE: until its one trigger is due, on a clock since boot.
 seconds_left() {
-	value due list "$1" | cat - /proc/uptime |
-		awk 'NR == 1 { due = $1 } NR == 2 { print int(due - $1) }'
+	{
+		value due list "$1"
+		# The two clocks part whenever the guest is suspended.
+		case $1 in
+		mono) awk '/^now at/ { printf "%.3f\n", $3 / 1e9 }' /proc/timer_list ;;
+		*) cat /proc/uptime ;;
+		esac
+	} | awk 'NR == 1 { due = $1 } NR == 2 { print int(due - $1) }'
 }
 
 like "a terminal is told of no schedules" "$(on_terminal 'ktrigctl list')" '^No schedules'
