@@ -60,13 +60,15 @@ cp "$KTRIGGER_MODULE" "$tmp/other.ko"
 at=$(strings -t d "$tmp/other.ko" | awk '/ vermagic=/ { print $1; exit }')
 printf 'vermagic=5.0 smp ' | dd of="$tmp/other.ko" bs=1 seek="$at" conv=notrunc \
 	2>/dev/null
-refused "another kernel's module" 1 "not built for this kernel, 6.*headers" \
+series=$(uname -r | cut -d. -f1,2)
+refused "another kernel's module" 1 \
+	"not built for this kernel, $series.*headers" \
 	ktrigctl load "$tmp/other.ko"
 # The kernel cannot stop enforcing signatures, so its answer is injected.
 refused "Secure Boot" 1 'Secure Boot.*mokutil --import' strace -o /dev/null \
 	-e inject=finit_module,init_module:error=EKEYREJECTED ktrigctl load
 cp "$KTRIGGER_BUILD/bin/ktrigctl" "$tmp"
-refused "no module at all" 1 "not built .* linux-headers-6.*dkms" \
+refused "no module at all" 1 "not built .* linux-headers-$series.*dkms" \
 	"$tmp/ktrigctl" load
 
 ktrigctl load user_triggers=7

@@ -24,6 +24,9 @@ build/results/host/$1.log: $1 $(call of-folders,needs,$1) FORCE | $(ready)
 endef
 $(foreach t,$(on-host),$(eval $(call host-rule,$t)))
 
+# A static program cannot put its own malloc() in front of the C library's.
+arm64-tests := $(filter-out build/selftests/faults/%,$(arm64-tests))
+
 # Each kernel boots once, for all of its tests.
 tests-on = $(call chosen,$(if $(filter arm64,$1),$(arm64-tests),$(guest-tests)))
 guest-logs = $(foreach k,$1,$(if $(call tests-on,$k),build/results/$k.log))
