@@ -7,6 +7,7 @@
 #define MERGE_COST 64
 
 #define WARM_LISTS 8
+#define NEAR_LEADS 16
 
 /* Move all of the list at @from to the start of the list at @to. */
 static void prepend_list(struct kt_link *from, struct kt_link *to)
@@ -201,7 +202,7 @@ static noinline void deal(struct kt_core *core, struct place from, int *budget,
 }
 
 /*
- * A bucket that is no wider than its lead is near as a whole. Its long parts are
+ * A bucket that is only a few leads wide is near as a whole. Its long parts are
  * then split as soon as they show, so that the rest of it goes straight to the
  * narrower buckets: one pass instead of two, and the one that is saved would
  * miss the cache at every trigger. A small budget has no time for that.
@@ -211,7 +212,7 @@ static void continue_split(struct kt_core *core, struct place place,
 {
 	struct kt_bucket *bucket = &place.node->buckets[place.digit];
 	bool near = *budget >= KT_SORT_MAX / 2 &&
-		    BIT_ULL(place.node->shift) <=
+		    BIT_ULL(place.node->shift) / NEAR_LEADS <=
 			    kt_lead(core, kt_bucket_weight(bucket));
 
 	do {
