@@ -43,6 +43,9 @@ static _Noreturn void become(const struct identity *user, const char *home,
 	umask(022);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+	/* The search touches more pages, and here each of them costs a fault. */
+	if (*argv[0] == '/')
+		execv(argv[0], (char **)argv);
 	execvp(argv[0], (char **)argv);
 	give_up("run", argv[0], errno);
 }
