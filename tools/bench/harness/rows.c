@@ -24,7 +24,7 @@ void row(const char *workload, size_t n, const char *unit, double value)
 {
 	struct row *row = rows;
 
-	while (row->count && strcmp(row->workload, workload))
+	while (row->count && (strcmp(row->workload, workload) || row->n != n))
 		row++;
 	assert(row < rows + MAX_ROWS);
 	snprintf(row->workload, sizeof(row->workload), "%s", workload);
