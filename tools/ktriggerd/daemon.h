@@ -44,6 +44,7 @@ struct ledger {
 	struct run_list fresh; /* added by the open transaction */
 	struct run_list changed;
 	sd_event_source *soon;
+	sd_event_source *later; /* commits starts that nothing else has */
 	sd_event_source *retry;
 	struct ktrigger_error failure; /* its code is zero while all is well */
 };

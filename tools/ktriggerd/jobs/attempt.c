@@ -120,7 +120,7 @@ void run_take_report(void *data, const struct report *report)
 	if (report->kind == REPORT_STARTED) {
 		job_log(LOG_DEBUG, run->job, "attempt %u started",
 			report->attempt);
-		ledger_add_run(run);
+		ledger_add_start(run);
 		return;
 	}
 

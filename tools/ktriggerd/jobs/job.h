@@ -174,6 +174,8 @@ void ledger_finish(struct daemon *daemon);
 /* Have the next commit save the job and record its slots, or save the run. */
 void ledger_add_job(struct job *job);
 void ledger_add_run(struct run *run);
+/* The same for a run that has only started, with less haste. */
+void ledger_add_start(struct run *run);
 
 /*
  * Commit now, and start what may then run. On failure the changes stay on the

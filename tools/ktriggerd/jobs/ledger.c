@@ -17,6 +17,7 @@
 #include "sources.h"
 
 #define RETRY_INTERVAL SECOND
+#define START_DELAY (100 * MILLISECOND)
 
 static void commit_soon(struct ledger *ledger)
 {
@@ -34,15 +35,37 @@ void ledger_add_job(struct job *job)
 	commit_soon(ledger);
 }
 
+static void list_run(struct ledger *ledger, struct run *run)
+{
+	if (!run->on_ledger)
+		TAILQ_INSERT_TAIL(&ledger->changed, run, in_ledger);
+	run->on_ledger = true;
+}
+
 void ledger_add_run(struct run *run)
 {
 	struct ledger *ledger = &run->job->daemon->ledger;
 
-	if (run->on_ledger)
-		return;
-	run->on_ledger = true;
-	TAILQ_INSERT_TAIL(&ledger->changed, run, in_ledger);
+	list_run(ledger, run);
 	commit_soon(ledger);
+}
+
+static int on_later(sd_event_source *source, uint64_t time, void *data)
+{
+	ledger_catch_up(data);
+	return 0;
+}
+
+/* Nothing waits for a start, and the end repeats it, so they may share a commit. */
+void ledger_add_start(struct run *run)
+{
+	struct daemon *daemon = run->job->daemon;
+	struct ledger *ledger = &daemon->ledger;
+
+	list_run(ledger, run);
+	if (!ledger->later && !daemon->stopping)
+		start_timer(daemon->loop, &ledger->later, START_DELAY, on_later,
+			    daemon);
 }
 
 static bool states_differ(const struct job_state *a, const struct job_state *b)
@@ -227,6 +250,7 @@ int ledger_commit(struct daemon *daemon, struct ktrigger_error *error)
 
 	/* A run that has just ended must not count as an overlap. */
 	runner_collect(daemon->runner);
+	ledger->later = sd_event_source_disable_unref(ledger->later);
 	now = clock_check(daemon->clock);
 	if (ledger->failure.code)
 		miss_slots(ledger, now);
@@ -273,5 +297,6 @@ void ledger_finish(struct daemon *daemon)
 {
 	drop_changed_runs(&daemon->ledger);
 	sd_event_source_disable_unref(daemon->ledger.soon);
+	sd_event_source_disable_unref(daemon->ledger.later);
 	sd_event_source_disable_unref(daemon->ledger.retry);
 }
