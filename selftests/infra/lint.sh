@@ -13,6 +13,8 @@ licence='SPDX-License-Identifier: GPL-2.0 OR MIT'
 
 # The real tree has been set up already.
 lint() {
+	# A file written in the same tick as its stamp would look checked.
+	rm -rf build/lint
 	run env -u MAKEFLAGS make lint FILES="$1" KERNELS=6.12 ready=
 }
 
