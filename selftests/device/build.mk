@@ -14,3 +14,5 @@ $(call needs,docs/guarantees.md)
 $(foreach t,extremes greed,$(call binary,selftests/device/$t,$t.c helper.c))
 $(call host-test,extremes.sh greed.sh)
 $(call needs,$(call guest,6.12) $(addprefix build/$(here)/,extremes greed))
+
+suspending-tests += build/$(here)/suspend

@@ -27,19 +27,25 @@ $(foreach t,$(on-host),$(eval $(call host-rule,$t)))
 # A static program cannot put its own malloc() in front of the C library's.
 arm64-tests := $(filter-out build/selftests/faults/%,$(arm64-tests))
 
-# Each kernel boots once, for all of its tests.
+# Each kernel boots once for its tests, and once more, on one CPU, for those that
+# suspend it: with two, a guest has been seen to stop instead of resuming.
 tests-on = $(call chosen,$(if $(filter arm64,$1),$(arm64-tests),$(guest-tests)))
 guest-logs = $(foreach k,$1,$(if $(call tests-on,$k),build/results/$k.log))
+
+# $(call boot,KERNEL,TESTS,OPTIONS), in a recipe that needs the guest's files
+boot = $(if $2,tools/vm/run --kernel $1 --timeout 7200 $3 \
+	$(addprefix --file ,$(filter-out FORCE,$^)) \
+	$(addprefix --program ,$(call of-folders,programs,$2)) \
+	$(VMFLAGS) selftests/run $1 $2 >>$@ 2>&1; \
+	printf '\n@@ guest $1 %d\n' $$? >>$@;)
 
 # $(call guest-rule,KERNEL,TESTS)
 define guest-rule
 build/results/$1.log: $(call guest,$1) selftests/run selftests/tap.sh $2 \
 		$(call of-folders,needs,$2) FORCE | $(ready)
-	$$(call say,TEST,'guest $1') tools/vm/run --kernel $1 --timeout 7200 \
-		$$(addprefix --file ,$$(filter-out FORCE,$$^)) \
-		$(addprefix --program ,$(call of-folders,programs,$2)) \
-		$(VMFLAGS) selftests/run $1 $2 >$$@ 2>&1; \
-	printf '\n@@ guest $1 %d\n' $$$$? >>$$@
+	$$(call say,TEST,'guest $1') : >$$@; \
+	$$(call boot,$1,$(filter-out $(suspending-tests),$2)) \
+	$$(call boot,$1,$(filter $(suspending-tests),$2),--cpus 1)
 endef
 $(foreach k,$(kernels), \
 	$(eval $(call guest-rule,$k,$(call tests-on,$k))))

@@ -3,6 +3,7 @@
 
 host-tests :=
 guest-tests :=
+suspending-tests :=
 
 # $(call test-path,FILE,VARIANT)
 test-path = $(if $(filter %.c,$1),build/$(1:.c=)$(filter-out .plain,.$2),$1)

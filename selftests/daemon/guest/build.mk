@@ -4,3 +4,5 @@
 $(call guest-test,*.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd selftests/daemon/lib.sh)
 $(call guest-programs,comm jq setpriv socat)
+
+suspending-tests += $(here)/time.sh
