@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../detach.h"
 #include "../thread.h"
 #include "client.h"
 #include "relay.h"
@@ -112,8 +112,6 @@ static int spawn(struct kt_ssh *ssh, int link)
 	};
 	/* clang-format on */
 	posix_spawn_file_actions_t files;
-	posix_spawnattr_t attributes;
-	sigset_t none;
 	pid_t pid;
 	int err;
 
@@ -124,15 +122,8 @@ static int spawn(struct kt_ssh *ssh, int link)
 	posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 
 	/* In a session of its own, it is not ended by a Ctrl-C that we handle. */
-	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes,
-				 POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-	err = posix_spawnp(&pid, *argv, &files, &attributes, (char **)argv,
-			   environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&files);
+	err = kt_spawn_detached(&pid, *argv, &files, POSIX_SPAWN_SETSIGMASK,
+				(char **)argv, environ);
 	if (err)
 		return err;
 	ssh->process = pidfd_open(pid, 0);

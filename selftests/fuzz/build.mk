@@ -20,7 +20,7 @@ harmless-daemon := no_processes.c $(addprefix ../../,$(filter-out \
 	%/main.c tools/ktriggerd/process/%, \
 	$(wildcard tools/jobfiles/*.c tools/ktriggerd/*.c tools/ktriggerd/*/*.c)))
 harmless-uses = inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter \
-	-Wl,--wrap=posix_spawn,--wrap=sd_event_loop
+	-Wl,--wrap=posix_spawnp,--wrap=sd_event_loop
 
 $(call fuzz-target,core,../core/model.c ../core/rig.c)
 $(call fuzz-target,cron,calendar.c)

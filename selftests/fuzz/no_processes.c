@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Takes the place of ktriggerd's process/ and of posix_spawn(), so that a fuzzed
+ * Takes the place of ktriggerd's process/ and of posix_spawnp(), so that a fuzzed
  * daemon can start nothing. An attempt ends in the next turn of the loop, and
  * the first of each run fails.
  */
@@ -21,12 +21,12 @@ struct attempt {
 	void *data;
 };
 
-typeof(posix_spawn) __wrap_posix_spawn;
+typeof(posix_spawnp) __wrap_posix_spawnp;
 
-int __wrap_posix_spawn(pid_t *pid, const char *path,
-		       const posix_spawn_file_actions_t *files,
-		       const posix_spawnattr_t *attributes, char *const argv[],
-		       char *const envp[])
+int __wrap_posix_spawnp(pid_t *pid, const char *path,
+			const posix_spawn_file_actions_t *files,
+			const posix_spawnattr_t *attributes, char *const argv[],
+			char *const envp[])
 {
 	errno = EPERM;
 	return errno;

@@ -2,7 +2,6 @@
 /* The daemon's end of ktriggerd-pq. */
 #include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "../../ktriggerd-pq/wire.h"
+#include "detach.h"
 #include "link.h"
 
 #define PROGRAM "ktriggerd-pq"
@@ -23,22 +23,14 @@ static int spawn(pid_t *pid, int socket)
 {
 	char *argv[2] = { path_beside_self(PROGRAM) };
 	posix_spawn_file_actions_t files;
-	posix_spawnattr_t attributes;
-	sigset_t none;
 	int err;
 
 	posix_spawn_file_actions_init(&files);
 	posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
 	posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes,
-				 POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-	err = posix_spawn(pid, argv[0], &files, &attributes, argv, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&files);
+	err = kt_spawn_detached(pid, argv[0], &files, POSIX_SPAWN_SETSIGMASK,
+				argv, environ);
 	free(argv[0]);
 	return -err;
 }

@@ -2,7 +2,6 @@
 /* The daemon's hold on a host process: its socket, its output and its end. */
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -13,6 +12,7 @@
 #include "../process/launch.h"
 #include "fail.h"
 #include "host.h"
+#include "detach.h"
 #include "link.h"
 
 #define BACKLOG_MAX (128 << 20)
@@ -244,8 +244,6 @@ static int spawn(pid_t *pid, int socket, int output)
 					    NULL };
 	char *const environment[] = { NULL };
 	posix_spawn_file_actions_t files;
-	posix_spawnattr_t attributes;
-	sigset_t signals;
 	int err;
 
 	posix_spawn_file_actions_init(&files);
@@ -255,18 +253,9 @@ static int spawn(pid_t *pid, int socket, int output)
 	posix_spawn_file_actions_addclosefrom_np(&files, WIRE_FD + 1);
 	posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null",
 					 O_RDONLY, 0);
-	posix_spawnattr_init(&attributes);
-	sigfillset(&signals);
-	posix_spawnattr_setsigdefault(&attributes, &signals);
-	sigemptyset(&signals);
-	posix_spawnattr_setsigmask(&attributes, &signals);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID |
-						      POSIX_SPAWN_SETSIGDEF |
-						      POSIX_SPAWN_SETSIGMASK);
-	err = posix_spawn(pid, "/proc/self/exe", &files, &attributes,
-			  (char **)argv, environment);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&files);
+	err = kt_spawn_detached(pid, "/proc/self/exe", &files,
+				POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK,
+				(char **)argv, environment);
 	return -err;
 }
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <search.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +17,7 @@
 
 #include "../base.h"
 #include "../log.h"
+#include "detach.h"
 #include "runner.h"
 
 struct attempt {
@@ -286,8 +286,6 @@ static void spawn_launcher(pid_t *pid, int launches, int gate)
 {
 	char *argv[2] = { path_beside_self(LAUNCHER_PROGRAM) };
 	posix_spawn_file_actions_t files;
-	posix_spawnattr_t attributes;
-	sigset_t all;
 
 	posix_spawn_file_actions_init(&files);
 	posix_spawn_file_actions_adddup2(&files, launches, STDIN_FILENO);
@@ -295,17 +293,11 @@ static void spawn_launcher(pid_t *pid, int launches, int gate)
 	posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null",
 					 O_RDWR, 0);
 	posix_spawn_file_actions_addclosefrom_np(&files, GATE_FD + 1);
-	sigfillset(&all);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigdefault(&attributes, &all);
-	posix_spawnattr_setflags(&attributes,
-				 POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-	errno = posix_spawn(pid, argv[0], &files, &attributes, argv, environ);
+	errno = kt_spawn_detached(pid, argv[0], &files, POSIX_SPAWN_SETSIGDEF,
+				  argv, environ);
 	if (errno)
 		die("cannot start %s, which belongs beside ktriggerd: %m",
 		    argv[0]);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&files);
 	free(argv[0]);
 }
 
