@@ -3,8 +3,8 @@
 obj-m := ktrigger.o
 
 ktrigger-y := $(addprefix module/, \
-	batch.o device.o inspect.o main.o quota.o read.o registry.o \
-	schedule.o signal.o suspend.o timer.o \
+	batch.o device.o inspect.o main.o memory.o poll.o quota.o read.o \
+	registry.o schedule.o signal.o suspend.o timer.o \
 	core/edit.o core/expire.o core/inspect.o core/plan.o core/sort.o \
 	core/split.o core/store.o core/trie.o)
 

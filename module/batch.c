@@ -206,7 +206,7 @@ static __always_inline int edit_chunk(struct kt_batch *batch, enum kt_edit edit,
 
 	if (edit == KT_ADD) {
 		int admitted = batch->refusal ?:
-				       kt_schedule_admit(schedule, count);
+						kt_memory_admit(schedule, count);
 
 		if (unlikely(admitted == -ENODEV)) {
 			kt_unlock(schedule);

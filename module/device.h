@@ -61,6 +61,15 @@ static inline struct kt_schedule *kt_bound(struct kt_file *file, u32 access)
 	return access & ~file->access ? ERR_PTR(-EBADF) : schedule;
 }
 
+static inline struct kt_schedule *kt_readable(struct kt_file *file)
+{
+	struct kt_schedule *schedule = kt_bound(file, KTRIGGER_ACCESS_READ);
+
+	if (!IS_ERR(schedule) && kt_is_signalling(schedule))
+		return ERR_PTR(-EOPNOTSUPP);
+	return schedule;
+}
+
 /* What the opener's clock @clock reads, less the host's. */
 static inline s64 kt_clock_offset(const struct kt_file *file, u32 clock)
 {
@@ -84,6 +93,8 @@ long kt_ioctl_cancel(struct kt_file *file, struct kt_argument argument);
 
 /* read.c */
 ssize_t kt_read(struct kiocb *iocb, struct iov_iter *to);
+
+/* poll.c */
 __poll_t kt_poll(struct file *filp, poll_table *table);
 long kt_ioctl_notify(struct kt_file *file, struct kt_argument argument);
 void kt_drop_eventfd(struct kt_file *file);

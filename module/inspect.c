@@ -31,11 +31,12 @@ long kt_ioctl_get(struct kt_file *file, struct kt_argument argument)
 {
 	struct kt_schedule *schedule = file->schedule;
 	struct ktrigger_info info;
-	int error = kt_copy_in(&info, sizeof(info), argument) ?:
-								kt_lock(schedule);
+	int error = kt_copy_in(&info, sizeof(info), argument);
 
 	if (error)
 		return error;
+	if (kt_lock(schedule))
+		return -ENODEV;
 	error = kt_core_get(&schedule->core, info.id, &info);
 	kt_unlock(schedule);
 	if (error)

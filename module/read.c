@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Delivering firings: read, poll, and an eventfd for readiness. */
+/* Delivering firings to read(). */
 #include <linux/sched/signal.h>
 #include <linux/uio.h>
 
@@ -23,15 +23,6 @@ struct kt_reader {
 	u64 room;
 	size_t done;
 };
-
-static struct kt_schedule *readable_schedule(struct kt_file *file)
-{
-	struct kt_schedule *schedule = kt_bound(file, KTRIGGER_ACCESS_READ);
-
-	if (!IS_ERR(schedule) && kt_is_signalling(schedule))
-		return ERR_PTR(-EOPNOTSUPP);
-	return schedule;
-}
 
 /* Copy without faulting, and return how many arrived whole. */
 static u32 copy_firings(struct kt_reader *reader,
@@ -139,22 +130,17 @@ static ssize_t read_due(struct kt_file *file, struct iov_iter *to, bool nowait)
 	return reader.done ? reader.done * FIRING_SIZE : error;
 }
 
-static bool has_news(const struct kt_schedule *schedule)
-{
-	return READ_ONCE(schedule->ready) || READ_ONCE(schedule->dead);
-}
-
 /* Exclusive, so that one firing wakes one reader however many wait. */
 static int wait_for_news(struct kt_file *file)
 {
 	return wait_event_interruptible_exclusive(file->schedule->wait,
-						  has_news(file->schedule));
+						  kt_has_news(file->schedule));
 }
 
 ssize_t kt_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	struct kt_file *file = iocb->ki_filp->private_data;
-	struct kt_schedule *schedule = readable_schedule(file);
+	struct kt_schedule *schedule = kt_readable(file);
 	bool nowait = iocb->ki_flags & IOCB_NOWAIT;
 	ssize_t result;
 
@@ -171,97 +157,4 @@ ssize_t kt_read(struct kiocb *iocb, struct iov_iter *to)
 			result = read_due(file, to, false);
 	} while (result == -EAGAIN);
 	return result;
-}
-
-__poll_t kt_poll(struct file *filp, poll_table *table)
-{
-	struct kt_file *file = filp->private_data;
-	struct kt_schedule *schedule = kt_bound(file, 0);
-
-	if (schedule == ERR_PTR(-ENOTCONN)) {
-		poll_wait(filp, &file->early_pollers, table);
-		/* Pairs with wq_has_sleeper() in kt_start_relay(). */
-		smp_mb();
-		schedule = kt_bound(file, 0);
-	}
-	if (!IS_ERR(schedule))
-		poll_wait(filp, &schedule->wait, table);
-	schedule = readable_schedule(file);
-	if (IS_ERR(schedule))
-		return PTR_ERR(schedule) == -ENODEV ? EPOLLHUP : EPOLLERR;
-	return READ_ONCE(schedule->ready) ? EPOLLIN | EPOLLRDNORM : 0;
-}
-
-static int relay_wake(wait_queue_entry_t *entry, unsigned int mode, int flags,
-		      void *key)
-{
-	struct kt_file *file = container_of(entry, struct kt_file, relay);
-
-	__wake_up(&file->early_pollers, mode, 1, key);
-	return 0;
-}
-
-/* epoll joins a queue only once, and may have done so before the bind. */
-void kt_start_relay(struct kt_file *file)
-{
-	if (!wq_has_sleeper(&file->early_pollers))
-		return;
-	init_waitqueue_func_entry(&file->relay, relay_wake);
-	add_wait_queue(&file->schedule->wait, &file->relay);
-	wake_up_all(&file->early_pollers);
-}
-
-void kt_stop_relay(struct kt_file *file)
-{
-	if (file->relay.func)
-		remove_wait_queue(&file->schedule->wait, &file->relay);
-}
-
-/* Never reached from within an eventfd's own wake-up, which would drop it. */
-static int signal_eventfd(wait_queue_entry_t *entry, unsigned int mode,
-			  int flags, void *key)
-{
-	eventfd_signal(
-		container_of(entry, struct kt_file, eventfd_entry)->eventfd);
-	return 0;
-}
-
-void kt_drop_eventfd(struct kt_file *file)
-{
-	if (!file->eventfd)
-		return;
-	remove_wait_queue(&file->schedule->wait, &file->eventfd_entry);
-	eventfd_ctx_put(file->eventfd);
-	file->eventfd = NULL;
-}
-
-long kt_ioctl_notify(struct kt_file *file, struct kt_argument argument)
-{
-	struct kt_schedule *schedule = file->schedule;
-	struct eventfd_ctx *eventfd = NULL;
-	struct ktrigger_notify request;
-	int error = kt_copy_in(&request, sizeof(request), argument);
-
-	if (error)
-		return error;
-	if (request.reserved)
-		return -EINVAL;
-	if (kt_is_signalling(schedule))
-		return -EOPNOTSUPP;
-	if (request.fd != -1)
-		eventfd = eventfd_ctx_fdget(request.fd);
-	if (IS_ERR(eventfd))
-		return PTR_ERR(eventfd);
-
-	mutex_lock(&file->lock);
-	kt_drop_eventfd(file);
-	if (eventfd) {
-		file->eventfd = eventfd;
-		init_waitqueue_func_entry(&file->eventfd_entry, signal_eventfd);
-		add_wait_queue(&schedule->wait, &file->eventfd_entry);
-		if (has_news(schedule))
-			eventfd_signal(eventfd);
-	}
-	mutex_unlock(&file->lock);
-	return 0;
 }

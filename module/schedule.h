@@ -21,6 +21,9 @@
 #include "core/core.h"
 #include "quota.h"
 
+/* At a cgroup's limit, fail the add and kill nobody. */
+#define KT_GFP (GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+
 /* One chunk on its way to or from user space. */
 union kt_scratch {
 	struct {
@@ -81,6 +84,11 @@ struct kt_schedule {
 	s32 errors[KT_CANCEL_CHUNK];
 };
 
+static inline struct kt_schedule *kt_schedule_of(struct kt_core *core)
+{
+	return container_of(core, struct kt_schedule, core);
+}
+
 static inline bool kt_is_named(const struct kt_schedule *schedule)
 {
 	return schedule->config.name[0];
@@ -94,6 +102,11 @@ static inline bool kt_is_signalling(const struct kt_schedule *schedule)
 static inline bool kt_is_waking(const struct kt_schedule *schedule)
 {
 	return schedule->config.flags & KTRIGGER_SCHEDULE_WAKE;
+}
+
+static inline bool kt_has_news(const struct kt_schedule *schedule)
+{
+	return READ_ONCE(schedule->ready) || READ_ONCE(schedule->dead);
 }
 
 static inline u64 kt_now(const struct kt_schedule *schedule)
@@ -114,9 +127,12 @@ static inline u64 kt_now(const struct kt_schedule *schedule)
 struct kt_schedule *kt_schedule_create(const struct ktrigger_config *config);
 int kt_schedule_kill(struct kt_schedule *schedule);
 void kt_schedule_put(struct kt_schedule *schedule);
-int kt_schedule_admit(struct kt_schedule *schedule, u32 count);
 bool kt_schedule_update(struct kt_schedule *schedule, u64 now, u32 handled);
 int kt_schedule_set_paused(struct kt_schedule *schedule, bool paused);
+
+/* memory.c */
+int kt_memory_admit(struct kt_schedule *schedule, u32 count);
+void kt_memory_release(struct kt_core *core, struct kt_memory memory);
 
 /* timer.c */
 void kt_timer_setup(struct kt_schedule *schedule);
