@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cron.h"
-#include "../fail.h"
+#include "fail.h"
 
 #define SUNDAY 0
 #define SATURDAY 6

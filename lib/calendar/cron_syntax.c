@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cron.h"
-#include "../fail.h"
+#include "fail.h"
 #include "scan.h"
 
 /* How much of the user's text a message repeats. */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "civil.h"
-#include "../fail.h"
+#include "fail.h"
 #include "scan.h"
 
 /* Names are padded to a word, so that one comparison tries each. */

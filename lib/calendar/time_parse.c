@@ -2,7 +2,7 @@
 /* Times as programs write them and as people type them. */
 #include <errno.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "scan.h"
 #include "zone.h"
 

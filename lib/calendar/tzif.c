@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "zone.h"
 
 #define HEADER_SIZE 44

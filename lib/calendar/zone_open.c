@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "scan.h"
 #include "zone.h"
 

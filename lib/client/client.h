@@ -7,7 +7,7 @@
 #include <ktrigger/client.h>
 #include <sys/types.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "members.h"
 
 #define KT_PATIENCE_SECONDS 60

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "client.h"
-#include "relay.h"
 
 #define SYSTEM_SOCKET "/run/ktrigger/socket"
 
@@ -78,7 +77,7 @@ static int dial(const char *path, struct ktrigger_error *error)
 	return err;
 }
 
-int kt_dial_default(struct ktrigger_error *error)
+static int dial_default(struct ktrigger_error *error)
 {
 	char *own = ktrigger_client_default_socket();
 	int fd;
@@ -92,6 +91,11 @@ int kt_dial_default(struct ktrigger_error *error)
 	    !variable("KTRIGGER_SOCKET"))
 		fd = dial(SYSTEM_SOCKET, error);
 	return fd;
+}
+
+int ktrigger_client_dial(const char *path, struct ktrigger_error *error)
+{
+	return path ? dial(path, error) : dial_default(error);
 }
 
 static bool equip(struct ktrigger_client *client)
@@ -136,7 +140,7 @@ int kt_client_new(struct ktrigger_client **result, int fd,
 int ktrigger_client_connect(struct ktrigger_client **client, const char *path,
 			    struct ktrigger_error *error)
 {
-	int fd = path ? dial(path, error) : kt_dial_default(error);
+	int fd = ktrigger_client_dial(path, error);
 
 	return fd < 0 ? fd : kt_client_new(client, fd, error);
 }

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../detach.h"
+#include "detach.h"
 #include "../thread.h"
 #include "client.h"
 #include "relay.h"

@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "engine.h"
 
 #define VARIABLE "KTRIGGER_ENGINE"

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 
-#include "../read_clock.h"
+#include "read_clock.h"
 #include "engine.h"
 
 void ktrigger_close(struct ktrigger *handle)

@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "engine.h"
 
 #define NAME_RULE \

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "../../module/core/core.h"
-#include "../fail.h"
+#include "fail.h"
 #include "engine.h"
 
 /* How many steps of splitting a read that finds nothing due may do. */

@@ -10,7 +10,7 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "../texts.h"
 
 struct notice {

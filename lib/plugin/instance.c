@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../fail.h"
+#include "fail.h"
 
 /* Nothing here changes after the start, so it needs no lock. */
 struct instance {

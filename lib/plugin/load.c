@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../fail.h"
+#include "fail.h"
 
 struct loaded {
 	struct ktrigger_plugin plugin; /* first, so that it stands for all */

@@ -8,7 +8,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "../thread.h"
 #include "work.h"
 

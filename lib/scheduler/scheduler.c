@@ -6,7 +6,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "plan.h"
 #include "slots.h"
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "../fail.h"
+#include "fail.h"
 #include "../texts.h"
 #include "timing.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "arming.h"
-#include "../fail.h"
+#include "fail.h"
 #include "plan.h"
 #include "slots.h"
 

@@ -9,7 +9,7 @@
 #include <sys/timerfd.h>
 
 #include "arming.h"
-#include "../fail.h"
+#include "fail.h"
 #include "plan.h"
 #include "slots.h"
 

@@ -19,7 +19,7 @@ job-reader := jobs.c ../../tools/jobfiles/*.c
 harmless-daemon := no_processes.c $(addprefix ../../,$(filter-out \
 	%/main.c tools/ktriggerd/process/%, \
 	$(wildcard tools/jobfiles/*.c tools/ktriggerd/*.c tools/ktriggerd/*/*.c)))
-harmless-uses = inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter \
+harmless-uses = inih jansson libsystemd sqlite3 -Wno-unused-parameter \
 	-Wl,--wrap=posix_spawnp,--wrap=sd_event_loop
 
 $(call fuzz-target,core,../core/model.c ../core/rig.c)

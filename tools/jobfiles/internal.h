@@ -7,7 +7,7 @@
 #include <ktrigger/calendar.h>
 #include <string.h>
 
-#include "../../lib/fail.h"
+#include "fail.h"
 #include "jobfiles.h"
 
 #define BLANKS " \t"

@@ -5,7 +5,7 @@
 
 #include <ktrigger/calendar.h>
 
-#include "../../lib/read_clock.h"
+#include "read_clock.h"
 #include "command.h"
 
 #define WHEN_OPTIONS                                                  \

@@ -4,7 +4,7 @@
 
 launch-sources := *.c $(addprefix ../ktriggerd/,base.c log.c process/identity.c \
 	process/launch.c)
-launch-uses := -Ilib -Wno-unused-parameter -Wl,-z,now,-z,noseparate-code
+launch-uses := -Wno-unused-parameter -Wl,-z,now,-z,noseparate-code
 
 $(call program,ktriggerd-launch,$(launch-sources),$(launch-uses))
 $(call binary,selftests/daemon/ktriggerd-launch,$(launch-sources),$(launch-uses),asan)

@@ -9,7 +9,7 @@
 #include <sys/queue.h>
 #include <systemd/sd-event.h>
 
-#include "../../lib/read_clock.h"
+#include "read_clock.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -4,7 +4,7 @@
 packages += libjansson-dev libsqlite3-dev libsystemd-dev
 
 ktriggerd-sources := *.c */*.c */*/*.c ../jobfiles/*.c ../../lib/client/*.c
-ktriggerd-uses := inih jansson libsystemd sqlite3 -Ilib -Wno-unused-parameter
+ktriggerd-uses := inih jansson libsystemd sqlite3 -Wno-unused-parameter
 
 $(call program,ktriggerd,$(ktriggerd-sources),$(ktriggerd-uses))
 $(call binary,selftests/daemon/ktriggerd,$(ktriggerd-sources),$(ktriggerd-uses),asan)

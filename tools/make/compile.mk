@@ -7,7 +7,7 @@ CC32 ?= i686-linux-gnu-gcc
 
 base-cflags := -std=gnu11 -Wall -Wextra -pthread -D_GNU_SOURCE \
 	-D_FILE_OFFSET_BITS=64 -DKTRIGGER_VERSION='"$(VERSION)"' \
-	-Iuapi -Ilib/include
+	-Iuapi -Ilib/include -Ilib/common
 test-cflags := -Iselftests/include -isystem $(linux-tools)
 
 variants := plain asan tsan 32 arm64 fuzz coverage

@@ -41,6 +41,9 @@ char *ktrigger_client_default_socket(void);
 int ktrigger_client_connect(struct ktrigger_client **client, const char *path,
 			    struct ktrigger_error *error);
 
+/* Likewise, but return the bare socket, for the caller to speak on and close. */
+int ktrigger_client_dial(const char *path, struct ktrigger_error *error);
+
 /*
  * Connect to the daemon of @host, which is [USER@]HOST or ssh://[USER@]HOST:PORT.
  * This starts ssh, which must need no password, and a thread that shows the

@@ -6,7 +6,7 @@
 #include <ktrigger/calendar.h>
 #include <ktrigger/client.h>
 
-#include "../../../lib/client/members.h"
+#include "members.h"
 #include "../command.h"
 #include "../output/output.h"
 

@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <ktrigger/client.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -13,10 +14,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "../../../lib/client/relay.h"
 #include "../command.h"
 #include "../output/output.h"
 #include "../when.h"
+#include "relay.h"
 
 #define SILENCE (KT_SILENCE_SECONDS * KTRIGGER_SECOND)
 
@@ -107,7 +108,7 @@ static int run(struct call *call)
 
 	no_options(call);
 	expect_operands(call, "");
-	daemon = kt_dial_default(&error);
+	daemon = ktrigger_client_dial(NULL, &error);
 	if (daemon < 0)
 		fail("%s", error.message);
 	fcntl(daemon, F_SETFL, O_NONBLOCK);

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* What the two ends of a link through ssh agree on. */
-#ifndef KT_CLIENT_RELAY_H
-#define KT_CLIENT_RELAY_H
-
-#include <ktrigger/error.h>
+#ifndef KT_RELAY_H
+#define KT_RELAY_H
 
 #define KT_RELAY_COMMAND "ktrigctl relay"
 
@@ -15,7 +13,4 @@
 #define KT_HEARTBEAT_SECONDS 5
 #define KT_SILENCE_SECONDS 20
 
-/* A socket to the daemon that ktrigger_client_connect() finds with no path. */
-int kt_dial_default(struct ktrigger_error *error);
-
-#endif /* KT_CLIENT_RELAY_H */
+#endif /* KT_RELAY_H */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Reading the members of what the daemon says. ktrigctl shares this. */
+/* Reading the members of what the daemon says. */
 #ifndef KT_MEMBERS_H
 #define KT_MEMBERS_H
 

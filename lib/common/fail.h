@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Saying why a call failed. */
 #ifndef KT_FAIL_H
 #define KT_FAIL_H
 
