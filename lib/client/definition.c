@@ -2,12 +2,10 @@
 /* A schedule and an action, as the keys of a job. */
 #include <errno.h>
 #include <ktrigger/calendar.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "../scheduler/timing.h"
 #include "client.h"
+#include "job_keys.h"
 
 /* It marks a schedule as a plugin's, and has no time for a local scheduler. */
 static uint64_t on_the_server(void *plugin, uint64_t after)
@@ -25,60 +23,30 @@ void ktrigger_client_plugin_schedule(
 						.data = (void *)plugin };
 }
 
-/* Does nothing without a @value. */
-static int set_key(json_t *keys, const char *key, const char *value,
-		   struct ktrigger_error *error)
-{
-	if (!value)
-		return 0;
-	if (json_object_get(keys, key))
-		return kt_fail(error, -EINVAL, "%s is given twice", key);
-	errno = 0;
-	if (!json_object_set_new(keys, key, json_string(value)))
-		return 0;
-	if (errno == ENOMEM)
-		return kt_fail(error, -ENOMEM, "out of memory");
-	return kt_fail(error, -EINVAL, "%s: keys and values must be UTF-8",
-		       key);
-}
-
 static int set_pairs(json_t *keys, const char *prefix, const char *const *pairs,
 		     struct ktrigger_error *error)
 {
 	int err = 0;
 
-	for (; !err && pairs && *pairs; pairs++) {
-		const char *equals = strchr(*pairs, '=');
-		char *key;
-
-		if (!equals)
-			return kt_fail(error, -EINVAL,
-				       "\"%s\" is not KEY=VALUE", *pairs);
-		if (asprintf(&key, "%s%.*s", prefix, (int)(equals - *pairs),
-			     *pairs) < 0)
-			return kt_fail(error, -ENOMEM, "out of memory");
-		err = set_key(keys, key, equals + 1, error);
-		free(key);
-	}
+	for (; !err && pairs && *pairs; pairs++)
+		err = kt_keys_set_pair(keys, prefix, *pairs, error);
 	return err;
 }
 
 static int set_action(json_t *keys, const struct ktrigger_server_action *action,
 		      struct ktrigger_error *error)
 {
-	int err = set_key(keys, "command", action->command, error);
-	char key[32];
+	int err = kt_keys_set(keys, "command", action->command, error);
 
-	for (int i = 0; !err && action->argv && action->argv[i]; i++) {
-		snprintf(key, sizeof(key), "argv.%d", i);
-		err = set_key(keys, key, action->argv[i], error);
-	}
-	err = err ?: set_key(keys, "pluginName", action->plugin.name, error);
+	err = err ?: kt_keys_set_argv(keys, action->argv, error);
+	err = err   ?:
+		      kt_keys_set(keys, "pluginName", action->plugin.name,
+				  error);
 	err = err ?: set_pairs(keys, "", action->plugin.parameters, error);
 	err = err ?: set_pairs(keys, "", action->keys, error);
-	if (err || json_object_get(keys, "catchup"))
+	if (err || kt_keys_get(keys, "catchup"))
 		return err;
-	return set_key(keys, "catchup", "once", error);
+	return kt_keys_set(keys, "catchup", "once", error);
 }
 
 static int check(const struct ktrigger_schedule *schedule,
@@ -125,7 +93,7 @@ static int set_start(struct ktrigger_client *client, json_t *request,
 		return set_number(request, "in_ns",
 				  schedule->at - ktrigger_realtime(), error);
 	ktrigger_time_format_ns(text, schedule->at);
-	return set_key(json_object_get(request, "keys"), "at", text, error);
+	return kt_keys_set(json_object_get(request, "keys"), "at", text, error);
 }
 
 static int set_repetition(json_t *request,
@@ -135,17 +103,17 @@ static int set_repetition(json_t *request,
 	const struct ktrigger_server_plugin *plugin = schedule->data;
 	json_t *keys = json_object_get(request, "keys");
 	char period[KTRIGGER_TIME_SIZE];
-	int err = set_key(keys, "cron", schedule->cron, error);
+	int err = kt_keys_set(keys, "cron", schedule->cron, error);
 
 	if (!err && schedule->period) {
 		ktrigger_duration_format(period, schedule->period);
-		err = set_key(keys, "every", period, error);
+		err = kt_keys_set(keys, "every", period, error);
 	}
 	if (!err && schedule->rest)
 		err = set_number(request, "rest_ns", schedule->rest, error);
 	if (err || !schedule->calendar)
 		return err;
-	err = set_key(keys, "schedule", plugin->name, error);
+	err = kt_keys_set(keys, "schedule", plugin->name, error);
 	return err ?: set_pairs(keys, "schedule.", plugin->parameters, error);
 }
 
@@ -154,12 +122,12 @@ static int set_own_zone(json_t *keys, struct ktrigger_error *error)
 	struct ktrigger_zone *zone;
 	int err;
 
-	if (json_object_get(keys, "zone"))
+	if (kt_keys_get(keys, "zone"))
 		return 0;
 	err = ktrigger_zone_open(&zone, NULL, error);
 	if (err)
 		return err;
-	err = set_key(keys, "zone", ktrigger_zone_name(zone), error);
+	err = kt_keys_set(keys, "zone", ktrigger_zone_name(zone), error);
 	ktrigger_zone_close(zone);
 	return err;
 }
@@ -175,7 +143,7 @@ int kt_define(struct ktrigger_client *client, json_t *request,
 
 	err = err ?: set_action(keys, action, error);
 	err = err ?: set_repetition(request, schedule, error);
-	err = err ?: set_key(keys, "zone", schedule->zone, error);
+	err = err ?: kt_keys_set(keys, "zone", schedule->zone, error);
 	if (!err && (by_calendar || action->plugin.name))
 		err = set_own_zone(keys, error);
 	if (!err && !by_calendar)
