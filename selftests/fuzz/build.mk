@@ -16,11 +16,12 @@ fuzz-target = \
 
 job-reader := jobs.c ../../tools/jobfiles/*.c
 # Less main.c and process/, and the child in plugin/child/.
-harmless-daemon := no_processes.c $(addprefix ../../,$(filter-out \
+harmless-daemon := no_processes.c quick_start.c $(addprefix ../../,$(filter-out \
 	%/main.c tools/ktriggerd/process/%, \
 	$(wildcard tools/jobfiles/*.c tools/ktriggerd/*.c tools/ktriggerd/*/*.c)))
 harmless-uses = inih jansson libsystemd sqlite3 -Wno-unused-parameter \
-	-Wl,--wrap=posix_spawnp,--wrap=sd_event_loop
+	-Wl,--wrap=posix_spawnp,--wrap=inotify_init1,--wrap=sd_event_loop \
+	-Wl,--wrap=store_open,--wrap=store_close
 
 $(call fuzz-target,core,../core/model.c ../core/rig.c)
 $(call fuzz-target,cron,calendar.c)

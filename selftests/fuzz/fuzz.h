@@ -31,7 +31,6 @@ char *copy_text(const char *text, bool upper);
 
 /* A folder of this process's own, which is also its working folder. */
 const char *scratch_folder(void);
-void remove_all(const char *path);
 
 /* Set the contents of the file INPUT in that folder. */
 #define INPUT "input"
@@ -50,5 +49,10 @@ struct ktrigger_zone *open_any_zone(const char *name);
 /* These look at the instant given, and at the changes of the clocks after it. */
 void check_zone(const struct ktrigger_zone *zone, int64_t utc);
 void check_cron(const struct ktrigger_cron *cron, int64_t after);
+
+/* quick_start.c */
+
+/* Have the next daemon find no jobs and no history. */
+void empty_store(void);
 
 #endif /* FUZZ_H */

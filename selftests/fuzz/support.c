@@ -45,14 +45,9 @@ static int remove_entry(const char *path, const struct stat *status, int type,
 	return remove(path);
 }
 
-void remove_all(const char *path)
-{
-	REQUIRE(!nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
-}
-
 static void remove_folder(void)
 {
-	remove_all(folder);
+	REQUIRE(!nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
 }
 
 const char *scratch_folder(void)

@@ -187,6 +187,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	sigprocmask(SIG_SETMASK, &blocked, NULL);
 	json_decref(jobs_before);
 	jobs_before = NULL;
-	remove_all(options.state);
+	empty_store();
 	return 0;
 }
