@@ -300,8 +300,9 @@ heading on a terminal. Scripts should use *--json*, whose objects have these key
 	id, cookie, due (null if idle), and where they apply period_ns and count.
 
 *list*, *create*
-	name, owner, group, mode, clock, paused, wake, signal, slack_ns, live, fired,
-	missed, wakeups, memory (in bytes).
+	name, owner (a uid), owner_name, group (a gid), group_name, mode, clock,
+	paused, wake, signal, slack_ns, live, fired, missed, wakeups, memory (in
+	bytes).
 
 *status* _NAME_
 	Those, and engine, lateness, idle, sorted, unsorted. Element _n_ of lateness
@@ -320,8 +321,8 @@ heading on a terminal. Scripts should use *--json*, whose objects have these key
 	disabled one.
 
 *job list*, *job add*
-	name, owner, state, schedule, command, next, recent, and the other members
-	that the daemon's protocol gives a job.
+	name, owner (a uid), state, schedule, command or plugin, next, recent, and
+	the other members that the daemon's protocol gives a job.
 
 *job history*
 	due, outcome, and the other members that the protocol gives a record.

@@ -47,7 +47,7 @@ unless the job has a *pluginName*.
 
 *ktrigger-calendar*(7) has the syntax of cron expressions, times and durations.
 
-*cron* = _EXPRESSION_
+*cron* = _CRON_
 	Five fields, or six with seconds first. *@reboot* means once per boot,
 	however often the daemon restarts.
 

@@ -86,7 +86,7 @@ void kt_unfollow_all(struct ktrigger_client *client)
 static void notify(struct ktrigger_client *client, struct kt_followed *trigger,
 		   enum ktrigger_news news, const json_t *message)
 {
-	const json_t *status = json_object_get(message, "exit");
+	const json_t *status = json_object_get(message, "exit_status");
 	struct ktrigger_server_event event = {
 		.client = client,
 		.id = trigger->id,
@@ -94,7 +94,8 @@ static void notify(struct ktrigger_client *client, struct kt_followed *trigger,
 		.data = trigger->data,
 		.news = news,
 		.due = time_of(message, "due"),
-		.missed = json_integer_value(json_object_get(message, "count")),
+		.missed =
+			json_integer_value(json_object_get(message, "missed")),
 		.outcome = text_of(message, "outcome"),
 		.detail = text_of(message, "detail"),
 		.output = text_of(message, "output"),

@@ -106,7 +106,7 @@ for job in $jobs; do
 		(.outcome == "ok" or .outcome == "interrupted")).due' \
 		"$tmp/history" | sort | comm -13 - "$tmp/ran")" ""
 	note "$job: $(jq -cs 'group_by(.outcome) |
-		map({(first.outcome): map(.count // 1) | add}) | add' "$tmp/history")"
+		map({(first.outcome): map(.missed // 1) | add}) | add' "$tmp/history")"
 done
 check "several nodes had a share" sql_holds \
 	'SELECT count(DISTINCT node) > 1 FROM ktrigger_slots'

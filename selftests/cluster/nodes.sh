@@ -45,7 +45,7 @@ start_node b
 await "so does a node that was down" holds tick \
 	"any(.due == \"$last\" and .node == \"$a\")"
 check "but for the slots that nobody ran" holds tick \
-	'any(.outcome == "missed" and .count > 1)'
+	'any(.outcome == "missed" and .missed > 1)'
 check "and each slot has one record, in order" unbroken tick 200
 is "a node keeps its name" "$(name_of b)" "$b"
 

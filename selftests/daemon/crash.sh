@@ -56,7 +56,7 @@ run ktrigctl job run adopted
 is "and is not started again" "$status" 1
 touch "$tmp/adopted.go"
 await "its outcome is recorded" holds adopted \
-	'.[0] | .exit == 7 and .output == "still here\n"'
+	'.[0] | .exit_status == 7 and .output == "still here\n"'
 
 kill -KILL "$(cat "$tmp/keeper")"
 await "a run whose keeper is killed is interrupted" has orphan interrupted

@@ -74,16 +74,16 @@ sql "UPDATE jobs SET accounted = accounted - 200 * 86400000000000
 sleep 0.5
 start_daemon
 await "skip: a stretch is one record" holds long-skip \
-	'map([.outcome, .count, .detail]) ==
+	'map([.outcome, .missed, .detail]) ==
 	[["missed", 200, "ktriggerd was not running"]]'
 await "once: the last slot runs" holds long-once \
-	'map([.outcome, .count]) == [["missed", 199], ["ok", null]]'
+	'map([.outcome, .missed]) == [["missed", 199], ["ok", null]]'
 like "and is told of the others" "$(cat "$tmp/long-once.ran")" 'T03:00:00Z 199$'
 await "all: up to a hundred run" has long-all ok 100
-is "after the rest were missed" "$(records long-all '.[0].count')" 100
+is "after the rest were missed" "$(records long-all '.[0].missed')" 100
 check "in order" sort -cu "$tmp/long-all.ran"
 await "catchup_within bounds their age" holds recent \
-	'map(.count // .outcome) == [197, "ok", "ok", "ok"]'
+	'map(.missed // .outcome) == [197, "ok", "ok", "ok"]'
 ktrigctl job pause halted
 touch "$tmp/halted.go"
 await "a pause ends a catch-up" has halted paused 99

@@ -96,7 +96,7 @@ await "a timeout is per attempt" holds slow \
 await "a retry that works ends the retries" holds flaky \
 	'.[0] | .outcome == "ok" and .attempts == 2'
 
-await "a failure keeps its status" holds broken '.[0].exit == 3'
+await "a failure keeps its status" holds broken '.[0].exit_status == 3'
 is "and the end of its output" "$(records broken '.[0].output | length')" 4096
 run ktrigctl job history broken
 like "which history shows, made safe" "$out" \

@@ -87,7 +87,8 @@ static void check_environment(const struct job_def *def)
 static void check_job(const struct job_def *def, struct job_zones *zones)
 {
 	char *schedule = job_def_schedule_text(def);
-	char *action = job_def_action_text(def);
+	char *action = def->action_plugin ? strdup(def->action_plugin) :
+					    job_def_command_text(def);
 
 	REQUIRE(schedule && *schedule && action && *action);
 	free(schedule);

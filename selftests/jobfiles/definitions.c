@@ -124,7 +124,7 @@ TEST_F(jobs, pairs_make_the_same_job)
 		.pairs = def->pairs,
 		.pair_count = def->pair_count,
 	};
-	char *text = job_def_action_text(def);
+	char *text = job_def_command_text(def);
 
 	EXPECT_STREQ("echo 'it'\\''s' ''", text);
 	free(text);

@@ -32,7 +32,7 @@ refused "an unknown name" 1 "no schedule nowhere; .ktrigctl list" \
 	ktrigctl add nowhere --in 1s
 like "create's options" \
 	"$(ktrigctl create up --clock boottime --slack 1ms --mode 640 --group bob --json)" \
-	'^\{"name":"up","owner":"root","group":"bob","mode":"0640","clock":"boottime",.*"slack_ns":1000000,'
+	'^\{"name":"up","owner":0,"owner_name":"root","group":1001,"group_name":"bob","mode":"0640","clock":"boottime",.*"slack_ns":1000000,'
 ktrigctl create alarm --wake
 like "--wake" "$(ktrigctl list)" '^alarm .* running, waking '
 ktrigctl destroy alarm

@@ -64,7 +64,7 @@ ends() {
 ends count ok ''
 ktrigctl job run count >/dev/null
 await "a counter lasts from run to run" status_is count '^10 sheep$'
-like "the table shows it" "$(ktrigctl job list)" '10 sheep'
+like "the table shows it" "$(ktrigctl job list)" 'plugin counter: 10 sheep'
 is "the same object runs inside a client" \
 	"$("$examples/client" "$tmp/plugins/counter.so" step=5 unit=sheep |
 		grep status | tail -n 1)" "status: 15 sheep"

@@ -234,7 +234,7 @@ static void print_word(FILE *stream, const char *word)
 	fputc('\'', stream);
 }
 
-char *job_def_action_text(const struct job_def *def)
+char *job_def_command_text(const struct job_def *def)
 {
 	const char *const *word;
 	char *text = NULL;
@@ -246,9 +246,7 @@ char *job_def_action_text(const struct job_def *def)
 	stream = open_memstream(&text, &size);
 	if (!stream)
 		return NULL;
-	if (def->action_plugin)
-		fprintf(stream, "plugin %s", def->action_plugin);
-	for (word = def->argv; word && *word; word++) {
+	for (word = def->argv; *word; word++) {
 		if (word != def->argv)
 			fputc(' ', stream);
 		print_word(stream, *word);

@@ -147,9 +147,11 @@ uint64_t job_def_next(const struct job_def *def, uint64_t origin,
 /* The job's zone, valid until the next job_zones_refresh(). */
 struct ktrigger_zone *job_def_zone(const struct job_def *def);
 
-/* The schedule and the action in words, for listings. Free the result. */
+/* The schedule in words, for listings. Free the result. */
 char *job_def_schedule_text(const struct job_def *def);
-char *job_def_action_text(const struct job_def *def);
+
+/* Likewise the command or argv, of a job whose action is no plugin. */
+char *job_def_command_text(const struct job_def *def);
 
 /*
  * The parameter that @pair is to the job's schedule plugin or to its action

@@ -23,7 +23,7 @@
 	"  --every DURATION  again and again; alone, first after one period\n" \
 	"  --zone ZONE       the zone of local times, such as Europe/London\n"
 #define CRON_HELP \
-	"  --cron EXPR       by the calendar, such as '0 17 * * mon-fri'\n"
+	"  --cron CRON       by the calendar, such as '0 17 * * mon-fri'\n"
 
 /**
  * struct when - zeroed at first

@@ -48,7 +48,7 @@ check "and ktrigctl warns of it" grep -q 'no job will start' "$tmp/warning"
 
 rm "$state/filler"
 await "the slots in between are recorded" holds tick \
-	'any(.detail == "the disk was full" and .count > 1)' 2>/dev/null
+	'any(.detail == "the disk was full" and .missed > 1)' 2>/dev/null
 await "jobs start again" holds tick 'last.outcome == "ok"'
 await "an outcome from meanwhile is not lost" holds long '.[0].output == "kept\n"'
 stop_daemon

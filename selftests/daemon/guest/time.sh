@@ -32,7 +32,7 @@ ran() {
 
 # story JOB: outcomes, each with the number of slots of a stretch.
 story() {
-	records "$1" 'map("\(.outcome)\(.count // "")") | join(" ")'
+	records "$1" 'map("\(.outcome)\(.missed // "")") | join(" ")'
 }
 
 # reach UTC-MINUTE: let the end of that minute come by itself.
@@ -54,7 +54,7 @@ step '2031-01-13 12:00:00'
 await "a step forward is caught up with" ran all 2031-01-13
 eventually ran once 2031-01-13
 like "or once" "$(story once)" '^missed3 (ok|running)$'
-is "or recorded" "$(records skip 'map([.count, .detail])')" \
+is "or recorded" "$(records skip 'map([.missed, .detail])')" \
 	'[[4,"the clock was set forward"]]'
 
 reach '2031-01-13 02:59'
@@ -69,7 +69,7 @@ await "and back" ran all 2031-01-14
 is "with none from before the job, and none twice" \
 	"$(cut -c 1-10 "$tmp/all.ran" | xargs)" \
 	"2031-01-10 2031-01-11 2031-01-12 2031-01-13 2031-01-14"
-is "nor said to be missed" "$(records skip 'last | [.due, .count]')" \
+is "nor said to be missed" "$(records skip 'last | [.due, .missed]')" \
 	'["2031-01-14T03:00:00Z",1]'
 
 ktrigctl job pause all
@@ -136,8 +136,8 @@ for lead in 5 10 20 40; do
 done
 ktrigctl destroy alarm
 is "slots that were slept through are recorded" \
-	"$(records asleep 'map(select(.count))[0].detail')" "the machine was asleep"
-await "or caught up with" ran woken "$(records asleep 'map(select(.count))[0].due')"
+	"$(records asleep 'map(select(.missed))[0].detail')" "the machine was asleep"
+await "or caught up with" ran woken "$(records asleep 'map(select(.missed))[0].due')"
 await "and the job goes on" holds asleep \
 	'.[map(.outcome) | index("missed"):] | any(.outcome == "ok")'
 stop_daemon

@@ -39,7 +39,7 @@ static bool alike(const json_t *a, const json_t *b)
 		if (left != right && !json_equal(left, right))
 			return false;
 	}
-	return !number_of(a, "count");
+	return !number_of(a, "missed");
 }
 
 /* How many records, from @first on, the next row stands for. */
@@ -84,7 +84,7 @@ static const char *separator(FILE *stream)
 static void detail_cell(const struct view *view, const json_t *record,
 			const json_t *last, size_t length)
 {
-	uint64_t count = number_of(record, "count") ?: (json_int_t)length;
+	uint64_t count = number_of(record, "missed") ?: (json_int_t)length;
 	uint64_t until = time_of(last, "last") ?: time_of(last, "due");
 	bool at_least = json_is_true(json_object_get(record, "at_least"));
 	char time[KTRIGGER_TIME_SIZE], *text = NULL;
@@ -144,6 +144,8 @@ static void print_summary(const struct view *view, const json_t *job)
 {
 	char *next = next_text(job, view->zone, false),
 	     time[KTRIGGER_TIME_SIZE];
+	char *action = action_text(text_of(job, "command"),
+				   text_of(job, "plugin"));
 	const char *zone = text_of(job, "zone");
 	uint64_t since = time_of(job, "since");
 
@@ -153,12 +155,13 @@ static void print_summary(const struct view *view, const json_t *job)
 	if (*zone && strcmp(zone, ktrigger_zone_name(view->zone)))
 		print_field("Zone", "%s; the times below are in %s", zone,
 			    ktrigger_zone_name(view->zone));
-	print_given("Action", text_of(job, "command"));
+	print_given("Action", action);
 	print_given("Since", since ? local_time(time, since, view->zone) : "");
 	print_given("State", text_of(job, "state"));
 	print_given("Status", text_of(job, "status"));
 	print_given("Next", next);
 	putchar('\n');
+	free(action);
 	free(next);
 }
 

@@ -2,6 +2,7 @@
 /* ktrigctl job list and job plugins. */
 #include <stdlib.h>
 
+#include "../output/format.h"
 #include "../output/table.h"
 #include "../when.h"
 #include "job.h"
@@ -46,7 +47,8 @@ static void print_jobs(const json_t *jobs)
 
 	json_array_foreach(jobs, i, job) {
 		const char *owner = text_of(job, "owner_name");
-		const char *command = text_of(job, "command");
+		char *action = action_text(text_of(job, "command"),
+					   text_of(job, "plugin"));
 		const char *status = text_of(job, "status");
 		char *next = next_text(job, zone, true);
 
@@ -56,8 +58,9 @@ static void print_jobs(const json_t *jobs)
 		table_cell(table, "%s", text_of(job, "schedule"));
 		table_cell(table, "%s", next);
 		outcome_cells(table, json_object_get(job, "recent"));
-		table_cell(table, "%s%s%s", command,
-			   *command && *status ? ": " : "", status);
+		table_cell(table, "%s%s%s", action,
+			   *action && *status ? ": " : "", status);
+		free(action);
 		free(next);
 	}
 	table_print(table);

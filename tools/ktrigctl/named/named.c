@@ -184,10 +184,12 @@ json_t *schedule_json(const struct ktrigger_status *status)
 	const struct ktrigger_config *config = &status->config;
 
 	/* clang-format off */
-	return json_pack("{s:s,s:o,s:o,s:o,s:s,s:b,s:b,s:b,s:I,s:I,s:I,s:I,s:I,s:I}",
+	return json_pack("{s:s,s:I,s:o,s:I,s:o,s:o,s:s,s:b,s:b,s:b,s:I,s:I,s:I,s:I,s:I,s:I}",
 			 "name", config->name,
-			 "owner", json_text(owner_name(status->owner)),
-			 "group", json_text(group_name(config->group)),
+			 "owner", (json_int_t)status->owner,
+			 "owner_name", json_text(owner_name(status->owner)),
+			 "group", (json_int_t)config->group,
+			 "group_name", json_text(group_name(config->group)),
 			 "mode", json_sprintf("%04o", config->mode),
 			 "clock", clock_name(config->clock),
 			 "paused", config->flags & KTRIGGER_SCHEDULE_PAUSED,

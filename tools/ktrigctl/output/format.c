@@ -186,3 +186,9 @@ struct words byte_size(uint64_t bytes)
 	snprintf(words.text, sizeof(words.text), "%.1f %ciB", size, *unit);
 	return words;
 }
+
+char *action_text(const char *command, const char *plugin)
+{
+	return plugin && *plugin ? formatted("plugin %s", plugin) :
+				   formatted("%s", command);
+}

@@ -62,6 +62,9 @@ struct words exact(uint64_t ns);
 struct words grouped(uint64_t number);
 struct words byte_size(uint64_t bytes);
 
+/* A job's action: its @plugin if it has one, or else its @command. Free it. */
+char *action_text(const char *command, const char *plugin);
+
 static inline const char *plural(uint64_t count)
 {
 	return count == 1 ? "" : "s";

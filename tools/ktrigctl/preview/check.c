@@ -8,6 +8,7 @@
 
 #include "../../jobfiles/jobfiles.h"
 #include "../command.h"
+#include "../output/format.h"
 #include "../output/table.h"
 
 struct check {
@@ -86,9 +87,10 @@ static void look_for_parts(struct check *check, const struct job_file *file,
 }
 
 static void add_row(struct check *check, const struct job_def *def,
-		    const char *user, const char *schedule, const char *action,
+		    const char *user, const char *schedule, const char *command,
 		    uint64_t next)
 {
+	char *action = action_text(command, def->action_plugin);
 	char time[KTRIGGER_TIME_SIZE];
 	const char *when = time;
 
@@ -110,11 +112,12 @@ static void add_row(struct check *check, const struct job_def *def,
 	if (when != time)
 		table_colour(check->table, DIM);
 	table_cell(check->table, "%s", action);
+	free(action);
 }
 
 static void print_job(const struct job_file *file, const struct job_def *def,
 		      const char *user, const char *schedule,
-		      const char *action, uint64_t next)
+		      const char *command, uint64_t next)
 {
 	char time[KTRIGGER_TIME_SIZE];
 
@@ -126,9 +129,8 @@ static void print_job(const struct job_file *file, const struct job_def *def,
 	print_json(json_pack("{so,so,so,so,so,so,so,so,sb,so,sI}", "name",
 			     json_text(def->name), "schedule",
 			     json_text(schedule), "user", json_text(user),
-			     "command",
-			     json_text(def->action_plugin ? NULL : action),
-			     "next", json_text(next ? time : NULL), "zone",
+			     "command", json_text(command), "next",
+			     json_text(next ? time : NULL), "zone",
 			     json_text(ktrigger_zone_name(job_def_zone(def))),
 			     "plugin", json_text(def->action_plugin), "stdin",
 			     json_text(def->input), "enabled", def->enabled,
@@ -143,15 +145,16 @@ static void show_job(struct check *check, const struct job_file *file,
 	uint64_t origin = def->cluster ? 0 : check->now;
 	uint64_t next = job_def_next(def, origin, check->now);
 	char *schedule = must(job_def_schedule_text(def));
-	char *action = must(job_def_action_text(def));
+	char *command = def->action_plugin ? NULL :
+					     must(job_def_command_text(def));
 
 	look_for_parts(check, file, def, user);
 	if (check->table)
-		add_row(check, def, user, schedule, action, next);
+		add_row(check, def, user, schedule, command, next);
 	else
-		print_job(file, def, user, schedule, action, next);
+		print_job(file, def, user, schedule, command, next);
 	free(schedule);
-	free(action);
+	free(command);
 }
 
 /* Returns the number of errors. */
@@ -215,7 +218,7 @@ static int run_check(struct call *call)
 	read_options(call, &check);
 	check.reader.zones = must(job_zones_new());
 	if (!call->json)
-		check.table = table_new("NAME,SCHEDULE,USER,NEXT,~COMMAND");
+		check.table = table_new("NAME,SCHEDULE,USER,NEXT,~ACTION");
 	for (i = 0; i < call->count; i++)
 		errors += check_path(&check, call->operands[i]);
 	if (check.table)

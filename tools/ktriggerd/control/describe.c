@@ -150,7 +150,11 @@ json_t *describe_job(const struct job *job)
 	set(object, "schedule", describe_and_free(schedule_text(job)));
 	set(object, "zone", describe_text(job_def_get(def, "zone")));
 	set(object, "bound", json_boolean(job->terms.bound));
-	set(object, "command", describe_and_free(job_def_action_text(def)));
+	if (def->action_plugin)
+		set(object, "plugin", describe_text(def->action_plugin));
+	else
+		set(object, "command",
+		    describe_and_free(job_def_command_text(def)));
 	set(object, "user", describe_text(def->user));
 	set(object, "status", describe_standing(job));
 	set(object, "disagree", json_incref(cluster_dissenters(job)));
@@ -177,7 +181,7 @@ json_t *describe_record(const struct record *record)
 	if (record->manual)
 		set(object, "manual", json_true());
 	if (record->count) {
-		set(object, "count", json_integer(record->count));
+		set(object, "missed", json_integer(record->count));
 		set(object, "at_least", json_boolean(record->at_least));
 		set(object, "last", describe_time(record->last));
 	}
@@ -186,7 +190,8 @@ json_t *describe_record(const struct record *record)
 	if (record->attempts)
 		set(object, "attempts", json_integer(record->attempts));
 	if (record->status >= 0 && WIFEXITED(record->status))
-		set(object, "exit", json_integer(WEXITSTATUS(record->status)));
+		set(object, "exit_status",
+		    json_integer(WEXITSTATUS(record->status)));
 	else if (record->status >= 0)
 		set(object, "signal", json_integer(WTERMSIG(record->status)));
 	set(object, "output",
