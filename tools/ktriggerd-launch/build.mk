@@ -2,8 +2,8 @@
 # Starts ktriggerd's commands. It forks twice for each, so it links to libc
 # alone, and binds its symbols before the first fork.
 
-launch-sources := *.c $(addprefix ../ktriggerd/,base.c log.c process/identity.c \
-	process/launch.c)
+launch-sources := *.c $(addprefix ../ktriggerd/,base.c buffer.c log.c \
+	process/identity.c process/launch.c)
 launch-uses := -Wno-unused-parameter -Wl,-z,now,-z,noseparate-code
 
 $(call program,ktriggerd-launch,$(launch-sources),$(launch-uses))

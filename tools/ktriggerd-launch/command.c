@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "../ktriggerd/base.h"
+#include "../ktriggerd/buffer.h"
 #include "keeper.h"
 
 /* What a shell exits with when it cannot run, or cannot find, a command. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Starting the daemon's parts, in order, and ending them. */
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -13,30 +12,14 @@
 #include "cluster/cluster.h"
 #include "control/server.h"
 #include "jobs/account.h"
-#include "jobs/clock.h"
 #include "jobs/job.h"
-#include "jobs/run.h"
-#include "jobs/sources.h"
 #include "log.h"
+#include "paths.h"
 #include "process/runner.h"
-
-void make_folders(const char *path, mode_t mode)
-{
-	char *partial = need(strdup(path));
-	mode_t mask = umask(0);
-
-	for (size_t end = 1; end <= strlen(path); end++) {
-		if (path[end] && path[end] != '/')
-			continue;
-		partial[end] = '\0';
-		if (access(partial, F_OK) && mkdir(partial, mode) &&
-		    errno != EEXIST)
-			die("cannot make the folder %s: %m", partial);
-		partial[end] = path[end];
-	}
-	umask(mask);
-	free(partial);
-}
+#include "runs/run.h"
+#include "slots/clock.h"
+#include "slots/ledger.h"
+#include "sources/sources.h"
 
 /* Whoever can write the state folder can run any job as anyone. */
 static int lock_state(const char *path, int *lock)

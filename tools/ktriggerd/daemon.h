@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * ktriggerd is one thread on one event loop. It reads job files and crontabs
- * into definitions with ../jobfiles.
+ * ktriggerd is one thread on one event loop. Work flows through these in turn:
  *
- *   jobs/     definitions become slots, and slots become runs
- *   store/    every slot's record, in SQLite
- *   process/  commands, run by processes that can outlive the daemon
+ *   sources/  files, read by ../jobfiles, and requests give definitions
+ *   jobs/     each becomes a job, on its owner's account
+ *   slots/    time passes, and each of the job's slots gets a record
+ *   runs/     a slot that is to run waits, starts, and is retried or ends
+ *
+ * Each of these is its way to something outside:
+ *
+ *   control/  clients, on the socket
+ *   store/    SQLite, which keeps the records
+ *   process/  commands, run by ../ktriggerd-launch so that they can outlive it
  *   plugin/   plugins, hosted by other processes
- *   cluster/  which machine runs a slot, decided in PostgreSQL
- *   control/  the socket and its requests
+ *   cluster/  PostgreSQL, reached by ../ktriggerd-pq: who runs a slot
  */
 #ifndef KTRIGGERD_DAEMON_H
 #define KTRIGGERD_DAEMON_H
@@ -18,6 +23,7 @@
 
 #include "../jobfiles/jobfiles.h"
 #include "base.h"
+#include "loop.h"
 
 struct source {
 	const char *path;
@@ -38,7 +44,7 @@ struct options {
 TAILQ_HEAD(job_list, job);
 TAILQ_HEAD(run_list, run);
 
-/* Changes that wait for the next commit. See jobs/ledger.c. */
+/* Changes that wait for the next commit. See slots/ledger.c. */
 struct ledger {
 	struct job_list jobs;
 	struct run_list fresh; /* added by the open transaction */
@@ -85,9 +91,6 @@ static inline bool is_admin(const struct daemon *daemon, uid_t uid)
 
 /* Start, serve until asked to stop, and stop. Returns the exit status. */
 int daemon_run(const struct options *options);
-
-/* Make the folder @path, and those above it, with @mode. Exits on failure. */
-void make_folders(const char *path, mode_t mode);
 
 /* shutdown.c: stop the jobs, then end the loop. A second call hurries it. */
 void daemon_stop(struct daemon *daemon);

@@ -3,9 +3,9 @@
 #include <systemd/sd-daemon.h>
 
 #include "control/server.h"
-#include "jobs/hosting.h"
-#include "jobs/sources.h"
 #include "log.h"
+#include "runs/hosting.h"
+#include "sources/sources.h"
 
 /* After this, the rest are stopped together, before a service manager would. */
 #define PATIENCE (60 * SECOND)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../slots/slots.h"
 #include "internal.h"
 
 #define CLAIM_BATCH 2000

@@ -18,7 +18,7 @@
 
 #include <jansson.h>
 
-#include "../jobs/run.h"
+#include "../runs/run.h"
 
 /* Starts to connect once the event loop runs. */
 struct cluster *cluster_new(struct daemon *daemon);

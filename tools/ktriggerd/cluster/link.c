@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "../../ktriggerd-pq/wire.h"
+#include "../paths.h"
 #include "detach.h"
 #include "link.h"
 
@@ -154,9 +155,7 @@ int sql_open(struct sql_link *link, sd_event *loop, const char *conninfo,
 				   .events = events,
 				   .data = data,
 				   .child = child };
-	need_success(sd_event_add_io(loop, &link->socket, ends[0], EPOLLIN,
-				     on_socket, link));
-	sd_event_source_set_io_fd_own(link->socket, true);
+	link->socket = watch_fd(loop, ends[0], on_socket, link);
 	pack(link, conninfo);
 	await_answer(link, CONNECT_PATIENCE);
 	return 0;

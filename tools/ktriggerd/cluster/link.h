@@ -4,6 +4,8 @@
 #define KTRIGGERD_CLUSTER_LINK_H
 
 #include "../base.h"
+#include "../buffer.h"
+#include "../loop.h"
 
 /* These are called only from the event loop. */
 struct sql_events {

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #include "../log.h"
+#include "../slots/ledger.h"
+#include "../slots/slots.h"
 #include "internal.h"
 
 #define RECHECK_AGE_MAX (24 * 3600 * SECOND)

@@ -4,9 +4,9 @@
 #include <pwd.h>
 #include <stdlib.h>
 
-#include "../jobs/clock.h"
-#include "../jobs/run.h"
-#include "../jobs/sources.h"
+#include "../runs/run.h"
+#include "../slots/clock.h"
+#include "../sources/sources.h"
 #include "connection.h"
 #include "fail.h"
 

@@ -256,9 +256,7 @@ void connection_open(struct daemon *daemon, struct connection_list *list,
 	connection->account = account_get(daemon, connection->uid);
 	connection->account->connections++;
 	LIST_INSERT_HEAD(list, connection, link);
-	need_success(sd_event_add_io(daemon->loop, &connection->socket, fd,
-				     EPOLLIN, on_socket, connection));
-	sd_event_source_set_io_fd_own(connection->socket, true);
+	connection->socket = watch_fd(daemon->loop, fd, on_socket, connection);
 
 	if (!connection->account->limited)
 		return;

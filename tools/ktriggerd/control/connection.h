@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "../buffer.h"
 #include "../jobs/job.h"
 
 #define REQUEST_MAX (1 << 20)

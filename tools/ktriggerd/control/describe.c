@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 
 #include "../cluster/cluster.h"
-#include "../jobs/hosting.h"
 #include "../log.h"
+#include "../runs/hosting.h"
 #include "connection.h"
 
 #define RECENT_OUTCOMES 10

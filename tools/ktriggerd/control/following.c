@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "../jobs/follower.h"
-#include "../jobs/hosting.h"
+#include "../runs/hosting.h"
+#include "../slots/ledger.h"
 #include "connection.h"
 #include "fail.h"
 

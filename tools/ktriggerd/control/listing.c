@@ -3,6 +3,7 @@
 #include <pwd.h>
 #include <stdlib.h>
 
+#include "../slots/ledger.h"
 #include "connection.h"
 
 #define ITEMS_PER_TURN 32

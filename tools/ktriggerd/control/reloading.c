@@ -2,7 +2,8 @@
 /* The request to reload, whose answer may have to wait for other processes. */
 #include <stdlib.h>
 
-#include "../jobs/sources.h"
+#include "../slots/ledger.h"
+#include "../sources/sources.h"
 #include "connection.h"
 
 struct reloading {

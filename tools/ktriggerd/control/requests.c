@@ -5,8 +5,10 @@
 #include <pwd.h>
 #include <string.h>
 
-#include "../jobs/sources.h"
 #include "../log.h"
+#include "../slots/ledger.h"
+#include "../slots/slots.h"
+#include "../sources/sources.h"
 #include "connection.h"
 #include "fail.h"
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "../log.h"
+#include "../paths.h"
 #include "connection.h"
 #include "server.h"
 
@@ -111,9 +112,7 @@ struct server *server_new(struct daemon *daemon)
 	int fd = listen_on(daemon->options.socket, !daemon->uid);
 
 	server->daemon = daemon;
-	need_success(sd_event_add_io(daemon->loop, &server->listener, fd,
-				     EPOLLIN, on_client, server));
-	sd_event_source_set_io_fd_own(server->listener, true);
+	server->listener = watch_fd(daemon->loop, fd, on_client, server);
 	return server;
 }
 

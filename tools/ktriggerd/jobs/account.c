@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "../log.h"
+#include "../slots/ledger.h"
 #include "account.h"
 #include "fail.h"
 #include "job.h"

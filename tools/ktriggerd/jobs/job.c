@@ -7,11 +7,13 @@
 
 #include "../cluster/cluster.h"
 #include "../log.h"
+#include "../runs/hosting.h"
+#include "../slots/clock.h"
+#include "../slots/ledger.h"
+#include "../slots/slots.h"
 #include "account.h"
-#include "clock.h"
 #include "fail.h"
 #include "follower.h"
-#include "hosting.h"
 
 /* How long a first slot, given as "in 1ms", may take to reach the daemon. */
 #define FIRST_SLOT_PATIENCE (60 * SECOND)

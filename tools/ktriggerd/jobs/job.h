@@ -1,14 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/*
- * A job, and the path of one of its slots:
- *
- *   clock.c   its trigger fires, and the job goes on the ledger
- *   ledger.c  one transaction opens for all jobs that are on it
- *   slots.c   each slot that is due gets a record: it will run, or why not
- *   ledger.c  the transaction commits, or all of this is undone
- *   cluster/  that of a cluster job is claimed
- *   run.c     the run waits its turn, starts, and is retried or ends
- */
+/* A job, and the table of them all. */
 #ifndef KTRIGGERD_JOB_H
 #define KTRIGGERD_JOB_H
 
@@ -85,8 +76,6 @@ static inline bool job_exists(const struct job *job)
 #define job_log(level, job, ...) \
 	log_job(level, (job)->owner, (job)->name, __VA_ARGS__)
 
-/* job.c */
-
 struct job *job_find(struct daemon *daemon, uid_t owner, const char *name);
 
 /* Find a job, or make it with its stored state. Returns a reference. */
@@ -120,71 +109,5 @@ void job_retire(struct job *job);
 
 /* Find the next slot anew, after a change of definition, clock or zone. */
 void job_reschedule(struct job *job);
-
-/* terms.c */
-
-/* For jobs_each(): the wall clock was stepped by *(int64_t *)@step. */
-void terms_follow_step(struct job *job, void *step);
-
-/* After a commit: see to a job that has no slot left. */
-void terms_tend(struct job *job);
-
-/* series.c */
-
-/* The job's first slot after @time, or zero. */
-uint64_t slot_after(const struct job *job, uint64_t time);
-
-/* The last slot before @end, given that the slot @known is before it too. */
-uint64_t slot_before(const struct job *job, uint64_t known, uint64_t end);
-
-/* How long after its time a slot is taken up. In a cluster, jitter comes later. */
-uint64_t slot_delay(const struct job *job);
-
-/* The most slots that can come after the slot @first, up to @last. */
-uint64_t slot_places(const struct job *job, uint64_t first, uint64_t last);
-
-/* Set the count of @stretch from its ends. */
-void slots_count(const struct job *job, struct record *stretch);
-
-/* slots.c */
-
-/* What came of a run that was asked for. */
-struct request_to_run {
-	int64_t record;
-	enum outcome outcome;
-};
-
-/* Whether slots_record() has anything to do. */
-bool slots_due(const struct job *job, uint64_t now);
-
-/* In the ledger's transaction: make a record of each slot that is due. */
-void slots_record(struct job *job, uint64_t now);
-
-/* The most missed slots that a job with @def makes up for. */
-unsigned int catchup_limit(const struct job_def *def);
-
-/* Apply `overlap` to a run whose jitter is over: why it may not start, or NULL. */
-const char *slots_judge_overlap(struct run *run);
-
-/* ledger.c */
-
-void ledger_init(struct daemon *daemon);
-void ledger_finish(struct daemon *daemon);
-
-/* Have the next commit save the job and record its slots, or save the run. */
-void ledger_add_job(struct job *job);
-void ledger_add_run(struct run *run);
-/* The same for a run that has only started, with less haste. */
-void ledger_add_start(struct run *run);
-
-/*
- * Commit now, and start what may then run. On failure the changes stay on the
- * ledger and are tried again. With @error, someone waits for the answer: the
- * commit is then durable.
- */
-int ledger_commit(struct daemon *daemon, struct ktrigger_error *error);
-
-/* The same, unless commits are failing. */
-void ledger_catch_up(struct daemon *daemon);
 
 #endif /* KTRIGGERD_JOB_H */

@@ -9,10 +9,12 @@
 #include <unistd.h>
 
 #include "../base.h"
+#include "../buffer.h"
+#include "../loop.h"
 #include "../process/launch.h"
+#include "detach.h"
 #include "fail.h"
 #include "host.h"
-#include "detach.h"
 #include "link.h"
 
 #define BACKLOG_MAX (128 << 20)

@@ -18,7 +18,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
-#include <sys/un.h>
 
 #define LAUNCHER_PROGRAM "ktriggerd-launch"
 #define RUN_LOCKS "locks"

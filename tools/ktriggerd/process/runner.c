@@ -12,11 +12,15 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "../base.h"
+#include "../buffer.h"
 #include "../log.h"
+#include "../loop.h"
+#include "../paths.h"
 #include "detach.h"
 #include "runner.h"
 
@@ -93,17 +97,6 @@ static void note_vanished(struct attempt *attempt)
 	attempt->vanished = true;
 }
 
-static sd_event_source *watch(struct runner *runner, int fd,
-			      sd_event_io_handler_t handler, void *data)
-{
-	sd_event_source *source;
-
-	need_success(sd_event_add_io(runner->loop, &source, fd, EPOLLIN,
-				     handler, data));
-	sd_event_source_set_io_fd_own(source, true);
-	return source;
-}
-
 static int on_keeper_exit(sd_event_source *source, int fd, uint32_t events,
 			  void *data)
 {
@@ -142,8 +135,8 @@ static void watch_keeper(struct attempt *attempt)
 	} else if (fd < 0) {
 		log_error("cannot watch the keeper with pid %d: %m", pid);
 	} else {
-		attempt->keeper = watch(attempt->runner, fd, on_keeper_exit,
-					attempt);
+		attempt->keeper = watch_fd(attempt->runner->loop, fd,
+					   on_keeper_exit, attempt);
 		if (attempt->stop_wanted)
 			attempt_stop(attempt);
 	}
@@ -320,7 +313,7 @@ static void start_launcher(struct runner *runner)
 	prlimit(runner->launcher, RLIMIT_NOFILE, &runner->descriptors, NULL);
 	close(gate);
 	close(ends[1]);
-	runner->launches = watch(runner, ends[0], on_launcher, runner);
+	runner->launches = watch_fd(runner->loop, ends[0], on_launcher, runner);
 }
 
 static void stop_launcher(struct runner *runner)
@@ -399,7 +392,7 @@ struct runner *runner_new(sd_event *loop, int state_folder,
 	fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
 	if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof(address)))
 		die("cannot make a socket in the state folder: %m");
-	runner->reports = watch(runner, fd, on_report, runner);
+	runner->reports = watch_fd(runner->loop, fd, on_report, runner);
 	return runner;
 }
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "../log.h"
-#include "clock.h"
+#include "../slots/clock.h"
+#include "../slots/ledger.h"
 #include "fail.h"
 #include "sources.h"
 #include "terms.h"

@@ -8,6 +8,7 @@
 
 #include "../log.h"
 #include "../process/runner.h"
+#include "../slots/ledger.h"
 #include "run.h"
 
 const char *format_time(char text[KTRIGGER_TIME_SIZE], uint64_t time)

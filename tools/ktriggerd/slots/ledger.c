@@ -9,12 +9,15 @@
 #include <string.h>
 #include <systemd/sd-daemon.h>
 
+#include "../jobs/account.h"
 #include "../log.h"
 #include "../process/runner.h"
-#include "account.h"
+#include "../runs/hosting.h"
+#include "../sources/sources.h"
+#include "../sources/terms.h"
 #include "clock.h"
-#include "hosting.h"
-#include "sources.h"
+#include "ledger.h"
+#include "slots.h"
 
 #define RETRY_INTERVAL SECOND
 #define START_DELAY (100 * MILLISECOND)

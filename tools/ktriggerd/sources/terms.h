@@ -3,12 +3,18 @@
 #ifndef KTRIGGERD_TERMS_H
 #define KTRIGGERD_TERMS_H
 
-#include "job.h"
+#include "../jobs/job.h"
 
 /* As account_check(), with a rest counted as an interval of that length. */
 int terms_check(const struct job *job, const struct job_def *def,
 		const struct job_terms *terms, struct ktrigger_error *error);
 
 void terms_set(struct job *job, const struct job_terms *terms);
+
+/* For jobs_each(): the wall clock was stepped by *(int64_t *)@step. */
+void terms_follow_step(struct job *job, void *step);
+
+/* After a commit: see to a job that has no slot left. */
+void terms_tend(struct job *job);
 
 #endif /* KTRIGGERD_TERMS_H */

@@ -3,7 +3,7 @@
 #ifndef KTRIGGERD_CLOCK_H
 #define KTRIGGERD_CLOCK_H
 
-#include "job.h"
+#include "../jobs/job.h"
 
 /* Exits on failure. */
 struct clock *clock_new(struct daemon *daemon);

@@ -8,6 +8,7 @@
 
 #include "../log.h"
 #include "clock.h"
+#include "slots.h"
 
 /* An update touches hundreds of files; look once it has had a moment. */
 #define SETTLING_TIME (200 * MILLISECOND)
@@ -110,9 +111,7 @@ struct zone_watch *zone_watch_new(struct daemon *daemon)
 			"cannot watch time zones: %m; reload after a tzdata update");
 		return watch;
 	}
-	need_success(sd_event_add_io(daemon->loop, &watch->changes, fd, EPOLLIN,
-				     on_change, watch));
-	sd_event_source_set_io_fd_own(watch->changes, true);
+	watch->changes = watch_fd(daemon->loop, fd, on_change, watch);
 	watch_folders(watch);
 	return watch;
 }

@@ -10,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../buffer.h"
 #include "../log.h"
 #include "../plugin/host.h"
-#include "clock.h"
+#include "../runs/hosting.h"
+#include "../slots/clock.h"
+#include "../slots/ledger.h"
 #include "fail.h"
-#include "hosting.h"
 #include "sources.h"
 
 struct load {

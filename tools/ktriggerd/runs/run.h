@@ -5,7 +5,7 @@
 
 #include <ktrigger/calendar.h>
 
-#include "job.h"
+#include "../jobs/job.h"
 
 struct report;
 

@@ -8,6 +8,7 @@
 
 #include "../log.h"
 #include "../plugin/host.h"
+#include "../slots/ledger.h"
 #include "hosting.h"
 
 struct hosting {

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "../cluster/cluster.h"
+#include "../jobs/account.h"
+#include "../jobs/follower.h"
 #include "../log.h"
 #include "../process/runner.h"
-#include "account.h"
-#include "follower.h"
+#include "../slots/ledger.h"
+#include "../slots/slots.h"
 #include "hosting.h"
 
 /* The rest before a retry doubles from the first to the longest. */

@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 #include "../log.h"
+#include "../sources/terms.h"
 #include "clock.h"
+#include "ledger.h"
+#include "slots.h"
 
 /* A jump forward by less than this only makes slots late. */
 #define SMALL_JUMP SECOND
@@ -201,9 +204,7 @@ struct clock *clock_new(struct daemon *daemon)
 				     on_firing, clock));
 
 	watch_for_steps(steps);
-	need_success(sd_event_add_io(daemon->loop, &clock->steps, steps,
-				     EPOLLIN, on_step, clock));
-	sd_event_source_set_io_fd_own(clock->steps, true);
+	clock->steps = watch_fd(daemon->loop, steps, on_step, clock);
 	clock->last = read_clocks();
 	return clock;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The series of a job's slots: finding them and counting them. */
-#include "job.h"
+#include "slots.h"
 
 /* Missed calendar slots are counted one by one; all jobs share this budget. */
 #define COUNT_BUDGET 1000000

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Which slots are due, and what becomes of each: overlap and catch-up. */
+#include "../jobs/account.h"
 #include "../log.h"
-#include "account.h"
-#include "run.h"
+#include "../runs/run.h"
+#include "slots.h"
 
 /* The most slots of one job that run late, one after another. */
 #define CATCHUP_MAX 100

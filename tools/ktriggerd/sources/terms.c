@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../jobs/account.h"
+#include "../jobs/follower.h"
 #include "../log.h"
-#include "account.h"
-#include "follower.h"
-#include "hosting.h"
+#include "../runs/hosting.h"
 #include "terms.h"
 
 static uint64_t slots_per_hour(const struct job_terms *terms)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Timers on the event loop: apart from base.c, which the launcher shares. */
+/* The two kinds of source that the daemon puts on its event loop. */
 #include "base.h"
+#include "loop.h"
 
 void start_timer(sd_event *loop, sd_event_source **timer, uint64_t delay,
 		 sd_event_time_handler_t handler, void *data)
@@ -11,4 +12,15 @@ void start_timer(sd_event *loop, sd_event_source **timer, uint64_t delay,
 	sd_event_source_disable_unref(*timer);
 	need_success(sd_event_add_time(loop, timer, CLOCK_BOOTTIME,
 				       end / 1000 + 1, 1, handler, data));
+}
+
+sd_event_source *watch_fd(sd_event *loop, int fd, sd_event_io_handler_t handler,
+			  void *data)
+{
+	sd_event_source *source;
+
+	need_success(
+		sd_event_add_io(loop, &source, fd, EPOLLIN, handler, data));
+	sd_event_source_set_io_fd_own(source, 1);
+	return source;
 }

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "job.h"
+#include "../jobs/job.h"
 
 /* files.c */
 
