@@ -54,8 +54,7 @@ ends the program, and starts a thread only for a pool or for
 
 Triggers are kept by the kernel module where _/dev/ktrigger_ opens, and
 otherwise in the process, by the same code on a timerfd. A program can name an
-engine, and can ask which one it got and why. Named, waking and eventfd
-schedules need the kernel.
+engine, and can ask which one it got and why.
 
 ## Schedules and actions
 
@@ -93,9 +92,10 @@ by which it is changed or cancelled. Times are nanoseconds.
 
 Boottime counts through suspend and is never stepped. An action that is late is
 called once, with a count of the times that it missed; only an _interval_
-callback decides for itself whether to catch up. A zone's file is read when a
-schedule is set. A scheduler remembers nothing across restarts; jobs that
-must be on record belong in *ktriggerd*(8).
+callback decides for itself whether to catch up. However far the wall clock is
+set back, no time fires twice. A zone's file is read when a schedule is set. A
+scheduler remembers nothing across restarts; jobs that must be on record belong
+in *ktriggerd*(8).
 
 ## Driving a scheduler
 
@@ -135,10 +135,11 @@ to 16 million triggers.
 
 ## The thin layer
 
-A *struct ktrigger* is a handle on one of the engine's schedules: a set of
-triggers on one clock. It offers what the scheduler hides: batches of your own,
-named schedules that processes share, eventfds, waking a suspended machine, the
-monotonic and TAI clocks, pausing and counters. There are no callbacks:
+Here, as in *ktrigger*(4), a schedule is not a *struct ktrigger_schedule* but a
+set of triggers on one clock, and a *struct ktrigger* is a handle on one. It
+offers what the scheduler hides: batches of your own, the monotonic and TAI
+clocks, pausing and counters; and, on the kernel engine, named schedules that
+processes share, eventfds and waking a suspended machine. There are no callbacks:
 *ktrigger_read*() and *ktrigger_wait*() return firings as records, each with the
 64-bit cookie that its trigger was given. The structures are the kernel's, from
 *<linux/ktrigger.h>*.

@@ -5,6 +5,7 @@
  *   slots.c     a slot per trigger, each with an idle engine trigger in stock
  *   arming.c    moves gathered into batches, and when they may wait
  *   timing.c    a schedule's times
+ *   fired.c     those at which a calendar has fired
  *   plan.c      the life of a trigger that has a schedule
  *   firing.c    running its action, here or in a pool
  *   wall.c      the wall clock's engine and its steps

@@ -13,9 +13,6 @@
 /* As in cron: a step of less than this is drift, and more is a correction. */
 #define SMALL_STEP (3 * KTRIGGER_HOUR)
 
-/* A month of a daily schedule, yet a frequent one is not silenced for long. */
-#define REMEMBERED 32
-
 /* Counting takes a call each, and a jump of years must not stall the others. */
 #define MOST_MISSED 100000
 
@@ -72,7 +69,7 @@ int kt_timing_create(struct kt_timing **result,
 		     const struct ktrigger_schedule *schedule,
 		     struct ktrigger_error *error)
 {
-	size_t ring = kt_is_calendar(schedule) * sizeof(uint64_t[REMEMBERED]);
+	size_t record = kt_is_calendar(schedule) * sizeof(struct kt_fired);
 	struct kt_timing *timing;
 	char *room;
 	int ret;
@@ -81,9 +78,9 @@ int kt_timing_create(struct kt_timing **result,
 	if (ret)
 		return ret;
 
-	timing = malloc(sizeof(*timing) + ring + kt_text_size(schedule->name) +
-			kt_text_size(schedule->cron) +
-			kt_text_size(schedule->zone));
+	timing = malloc(
+		sizeof(*timing) + record + kt_text_size(schedule->name) +
+		kt_text_size(schedule->cron) + kt_text_size(schedule->zone));
 	if (!timing)
 		return kt_fail(error, -ENOMEM, "out of memory");
 	*timing = (struct kt_timing){
@@ -91,7 +88,7 @@ int kt_timing_create(struct kt_timing **result,
 		.start = ktrigger_boottime() + schedule->delay,
 		.references = 1,
 	};
-	room = (char *)memset(timing->fired, 0, ring) + ring;
+	room = (char *)memset(timing->fired, 0, record) + record;
 	room = kt_text_keep(room, &timing->schedule.name);
 	room = kt_text_keep(room, &timing->schedule.cron);
 	kt_text_keep(room, &timing->schedule.zone);
@@ -145,28 +142,21 @@ static uint64_t ask_calendar(const struct kt_timing *timing, uint64_t after)
 	return second * KTRIGGER_SECOND;
 }
 
-static bool has_fired(const struct kt_timing *timing, uint64_t time)
-{
-	for (unsigned int i = 0; i < REMEMBERED; i++) {
-		if (timing->fired[i] == time)
-			return true;
-	}
-	return false;
-}
-
-/* However far the clock went back, the latest firings are not repeated. */
+/* However far the clock went back, no firing is repeated. */
 static uint64_t calendar_next(const struct kt_timing *timing, uint64_t after)
 {
-	uint64_t next = ask_calendar(timing, after);
+	uint64_t next;
 
-	while (next && has_fired(timing, next))
-		next = ask_calendar(timing, next);
+	do {
+		next = ask_calendar(timing, after);
+		after = kt_fired_through(timing->fired, next);
+	} while (after);
 	return next;
 }
 
 uint64_t kt_timing_after_step(struct kt_timing *timing, uint64_t now)
 {
-	uint64_t last = timing->fired[timing->last];
+	uint64_t last = timing->fired->latest;
 	uint64_t boottime = ktrigger_boottime();
 
 	if (last > now && last - now < SMALL_STEP)
@@ -193,23 +183,21 @@ uint64_t kt_timing_advance(struct kt_timing *timing, uint64_t due,
 			   uint64_t *missed)
 {
 	uint64_t now = MAX(ktrigger_realtime(), due);
-	uint64_t next = due;
-	unsigned int i;
+	uint64_t next;
+
+	kt_fired_add(timing->fired, due);
+	next = calendar_next(timing, due);
+	timing->fired->follower = next;
 
 	if (timing->schedule.period) {
 		*missed += (now - due) / timing->schedule.period;
 	} else {
-		for (i = 0; i < MOST_MISSED; i++, ++*missed) {
+		for (int i = 0; i < MOST_MISSED && next && next <= now; i++) {
 			next = calendar_next(timing, next);
-			if (!next || next > now)
-				goto out;
+			++*missed;
 		}
 	}
-	next = calendar_next(timing, now);
-out:
-	timing->last = (timing->last + 1) % REMEMBERED;
-	timing->fired[timing->last] = due;
-	return next;
+	return next && next <= now ? calendar_next(timing, now) : next;
 }
 
 uint64_t kt_timing_after_action(struct kt_timing *timing, uint64_t due)

@@ -5,15 +5,14 @@
 
 #include <ktrigger/scheduler.h>
 
+#include "fired.h"
+
 struct kt_timing {
 	struct ktrigger_schedule schedule; /* its texts follow @fired */
 	struct ktrigger_cron *cron;
 	uint64_t start; /* on boottime: when the delay ends */
 	unsigned int references; /* guarded by the scheduler's lock */
-
-	/* The dispatcher's: a ring of a calendar's latest firings. */
-	unsigned int last;
-	uint64_t fired[];
+	struct kt_fired fired[]; /* the dispatcher's; only a calendar has one */
 };
 
 /* What holds for a schedule's times wherever it runs, here or on a server. */

@@ -213,7 +213,7 @@ TEST_F(scheduler, cancel_waits_for_a_running_action)
 	pthread_t opener;
 
 	ASSERT_EQ(0, ktrigger_scheduler_start(self->s));
-	AWAIT(self->a.begun);
+	WAIT_FOR(self->a.begun);
 	ASSERT_EQ(0, pthread_create(&opener, NULL, open_later, &self->a));
 	ktrigger_unschedule(self->s, id);
 	EXPECT_ATOMIC(1, self->a.ended);

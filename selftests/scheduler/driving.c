@@ -42,7 +42,7 @@ TEST_F(scheduler, one_driver_at_a_time)
 	EXPECT_EQ(-EALREADY, ktrigger_scheduler_dispatch(self->s));
 	EXPECT_NE(NULL, strstr(ktrigger_strerror(-EALREADY), "has a driver"));
 	call_at(self->s, 0, drive_again, &self->a);
-	AWAIT(self->a.begun == 2);
+	WAIT_FOR(self->a.begun == 2);
 }
 
 static void quit(const struct ktrigger_event *event)
@@ -81,7 +81,7 @@ static void *cancel_later(void *probe)
 {
 	const struct ktrigger_event *event = ((struct probe *)probe)->events;
 
-	AWAIT(((struct probe *)probe)->begun);
+	WAIT_FOR(((struct probe *)probe)->begun);
 	usleep(10000);
 	MUST(ktrigger_unschedule(event->scheduler, event->id));
 	return NULL;
@@ -130,7 +130,7 @@ TEST_F(scheduler, thread_can_quit_and_start_again)
 	for (round = 1; round <= 20; round++) {
 		ASSERT_EQ(0, ktrigger_scheduler_start(self->s));
 		call_at(self->s, 0, takes_no_signals, &self->a);
-		AWAIT(self->a.begun == round);
+		WAIT_FOR(self->a.begun == round);
 		ktrigger_scheduler_quit(self->s);
 	}
 }
@@ -186,7 +186,7 @@ TEST(child_destroys_everything_and_the_parent_goes_on)
 	add(s, SCHEDULE(.period = MS), probing(note, &boot, NULL));
 	add(s, SCHEDULE(.at = 1, .period = MS), probing(note, &wall, NULL));
 	MUST(ktrigger_scheduler_start(s));
-	AWAIT(work.begun);
+	WAIT_FOR(work.begun);
 
 	child = fork();
 	if (child) {
@@ -194,8 +194,8 @@ TEST(child_destroys_everything_and_the_parent_goes_on)
 		EXPECT_EQ(0, status);
 		boot_count = boot.begun;
 		wall_count = wall.begun;
-		AWAIT(boot.begun > boot_count + 1 &&
-		      wall.begun > wall_count + 1);
+		WAIT_FOR(boot.begun > boot_count + 1 &&
+			 wall.begun > wall_count + 1);
 		EXPECT_ATOMIC(0, work.ended);
 	}
 	ktrigger_notifier_destroy(notifier);

@@ -24,7 +24,7 @@ TEST_F(scheduler, threads_and_queue_are_bounded)
 	for (i = 0; i < 5; i++)
 		ASSERT_EQ(0, ktrigger_submit(self->s, &action));
 	EXPECT_EQ(-EAGAIN, ktrigger_submit(self->s, &action));
-	AWAIT(self->a.begun >= 3);
+	WAIT_FOR(self->a.begun >= 3);
 	run_for(self->s, 5 * MS);
 	EXPECT_ATOMIC(3, self->a.begun);
 	EXPECT_ATOMIC(0, self->a.done);
@@ -67,14 +67,14 @@ TEST_F(scheduler, overlaps_are_skipped_and_counted)
 	action.refused = note_refusal;
 	add(self->s, SCHEDULE(.period = MS), action);
 	ASSERT_EQ(0, ktrigger_scheduler_start(self->s));
-	AWAIT(self->a.begun);
+	WAIT_FOR(self->a.begun);
 	self->a.refusals = 0;
-	AWAIT(self->a.refusals >= 4);
+	WAIT_FOR(self->a.refusals >= 4);
 	EXPECT_ATOMIC(-EALREADY, self->a.reason);
 	EXPECT_ATOMIC(1, self->a.begun);
 
 	self->a.open = true;
-	AWAIT(self->a.begun >= 2);
+	WAIT_FOR(self->a.begun >= 2);
 	EXPECT_GE(events[1].missed, 3);
 	ktrigger_pool_destroy(action.pool);
 }
@@ -88,11 +88,11 @@ TEST_F(scheduler, overlaps_are_allowed_but_do_not_pile_up)
 
 	for (i = 0; i < 10; i++)
 		run_for(self->s, MS);
-	AWAIT(self->a.begun == 2);
+	WAIT_FOR(self->a.begun == 2);
 	self->a.open = true;
-	AWAIT(self->a.ended >= 3);
+	WAIT_FOR(self->a.ended >= 3);
 	MUST(ktrigger_unschedule(self->s, id));
-	AWAIT(self->a.done);
+	WAIT_FOR(self->a.done);
 	EXPECT_ATOMIC(3, self->a.begun);
 	ktrigger_pool_destroy(pool);
 }
@@ -105,11 +105,11 @@ TEST_F(scheduler, cancel_releases_running_work_and_drops_queued)
 	running = add(self->s, SCHEDULE(), probing(hold, &self->a, pool));
 	queued = add(self->s, SCHEDULE(), probing(hold, &self->b, pool));
 	run_for(self->s, 0);
-	AWAIT(self->a.begun);
+	WAIT_FOR(self->a.begun);
 	ASSERT_EQ(0, ktrigger_unschedule(self->s, queued));
 	EXPECT_ATOMIC(1, self->b.done);
 	ASSERT_EQ(0, ktrigger_unschedule(self->s, running));
-	AWAIT(self->a.done);
+	WAIT_FOR(self->a.done);
 	EXPECT_ATOMIC(1, self->a.released);
 	EXPECT_ATOMIC(0, self->b.begun);
 	ktrigger_pool_destroy(pool);
@@ -126,7 +126,7 @@ TEST_F(scheduler, moved_trigger_does_not_run_from_the_queue)
 	run_for(self->s, 0);
 	ASSERT_EQ(0, ktrigger_move_to(self->s, id, NEVER));
 	self->a.open = true;
-	AWAIT(self->a.done == 2);
+	WAIT_FOR(self->a.done == 2);
 	EXPECT_ATOMIC(0, self->b.begun);
 	EXPECT_EQ(NEVER, next_due(self->s, id));
 	ktrigger_pool_destroy(pool);
@@ -168,13 +168,13 @@ TEST_F(scheduler, move_leaves_running_work_alone_and_it_still_overlaps)
 	action.refused = note_refusal;
 	id = add(self->s, SCHEDULE(.period = NEVER), action);
 	run_for(self->s, 0);
-	AWAIT(self->a.begun);
+	WAIT_FOR(self->a.begun);
 	ASSERT_EQ(0, ktrigger_move_to(self->s, id, 1));
 	run_for(self->s, 0);
 	EXPECT_ATOMIC(-EALREADY, self->a.reason);
 
 	self->a.open = true;
-	AWAIT(self->a.ended);
+	WAIT_FOR(self->a.ended);
 	EXPECT_ATOMIC(0, self->a.released);
 	ktrigger_pool_destroy(action.pool);
 }
@@ -201,7 +201,7 @@ TEST_F(scheduler, release_does_not_carry_over_to_the_next_work)
 		uint64_t id = add(self->s, SCHEDULE(),
 				  probing(sleep_long, &self->a, pool));
 
-		AWAIT(self->a.begun == round);
+		WAIT_FOR(self->a.begun == round);
 		ASSERT_EQ(0, ktrigger_unschedule(self->s, id));
 	}
 	ktrigger_pool_destroy(pool);
@@ -218,7 +218,7 @@ TEST_F(scheduler, destroyed_pool_releases_waits_and_then_refuses)
 	add(self->s, SCHEDULE(), late);
 	MUST(ktrigger_submit(self->s, &work));
 	MUST(ktrigger_submit(self->s, &work));
-	AWAIT(self->a.begun);
+	WAIT_FOR(self->a.begun);
 	ktrigger_pool_destroy(pool);
 	EXPECT_ATOMIC(1, self->a.begun);
 	EXPECT_ATOMIC(1, self->a.released);
@@ -237,7 +237,7 @@ TEST_F(scheduler, destroyed_scheduler_releases_only_its_own_work)
 
 	MUST(ktrigger_submit(self->s, &mine));
 	MUST(ktrigger_submit(other, &theirs));
-	AWAIT(self->a.begun && self->b.begun);
+	WAIT_FOR(self->a.begun && self->b.begun);
 	ktrigger_scheduler_destroy(other);
 	EXPECT_ATOMIC(1, self->b.released);
 	EXPECT_ATOMIC(1, self->b.done);

@@ -2,8 +2,6 @@
 /* The ready-made schedules, the callbacks, and changing one for another. */
 #include "fixture.h"
 
-#define HOUR KTRIGGER_HOUR
-#define SECOND KTRIGGER_SECOND
 /* 2100-01-01T00:00:00Z */
 #define Y2100 (UINT64_C(4102444800) * SECOND)
 
@@ -76,12 +74,12 @@ TEST_F(scheduler, fixed_delay_counts_from_the_end_of_pooled_work)
 	id = add(self->s, SCHEDULE(.at = 1, .rest = HOUR),
 		 probing(hold, &self->b, pool));
 	ASSERT_EQ(0, ktrigger_scheduler_start(self->s));
-	AWAIT(self->b.begun);
+	WAIT_FOR(self->b.begun);
 	EXPECT_EQ(0, next_due(self->s, id));
 
 	end = ktrigger_boottime();
 	self->b.open = true;
-	AWAIT(next_due(self->s, id));
+	WAIT_FOR(next_due(self->s, id));
 	EXPECT_GE(next_due(self->s, id), end + HOUR);
 	EXPECT_LE(next_due(self->s, id), ktrigger_boottime() + HOUR);
 	ktrigger_pool_destroy(pool);

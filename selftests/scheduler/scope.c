@@ -121,7 +121,7 @@ TEST_F(scheduler, stop_releases_and_waits_and_leaves_others_alone)
 	my_id = add(self->s, SCHEDULE(.period = NEVER), mine);
 	their_id = add(self->s, SCHEDULE(.period = NEVER), theirs);
 	run_for(self->s, 0);
-	AWAIT(self->a.begun && self->b.begun);
+	WAIT_FOR(self->a.begun && self->b.begun);
 	/* Queued behind work that the stop must not wait for. */
 	MUST(ktrigger_submit(self->s, &theirs));
 	MUST(ktrigger_submit(self->s, &mine));
@@ -168,7 +168,7 @@ TEST_F(scheduler, only_an_action_outside_the_scope_can_stop_it)
 	action.pool = new_pool(1, 0);
 	add(self->s, SCHEDULE(.period = NEVER), action);
 	run_for(self->s, 0);
-	AWAIT(stopper.result == -EDEADLK);
+	WAIT_FOR(stopper.result == -EDEADLK);
 
 	call_at(self->s, 0, stop_scope, &stopper);
 	MUST(ktrigger_scheduler_run(self->s));

@@ -4,9 +4,6 @@
 
 #include "support.h"
 
-#define HOUR KTRIGGER_HOUR
-#define SECOND KTRIGGER_SECOND
-
 FIXTURE(stepped)
 {
 	struct ktrigger_scheduler *s;
@@ -155,6 +152,38 @@ TEST_F(stepped, daily_never_fires_twice_after_a_step_of_days)
 	ASSERT_ATOMIC(5, self->probe.begun);
 	EXPECT_EQ(first - day, self->probe.events[3].due);
 	EXPECT_EQ(first + 3 * day, self->probe.events[4].due);
+}
+
+TEST_F(stepped, no_firing_is_too_old_to_be_remembered)
+{
+	const uint64_t first = utc("2027-01-10T17:00:00Z"), day = 24 * HOUR;
+	uint64_t id = add_cron(self, "2027-01-10T16:00:00Z", "0 17 * * *");
+
+	for (int i = 0; i < 50; i++)
+		step(self, first + i * day);
+	step(self, first - HOUR);
+	EXPECT_EQ(first + 50 * day, next_due(self->s, id));
+}
+
+TEST_F(stepped, many_jumps_repeat_nothing_and_silence_no_wide_gap)
+{
+	const uint64_t first = utc("2027-01-10T12:00:00Z");
+	const uint64_t far = utc("2099-01-01T00:00:00Z");
+	uint64_t id = add_cron(self, "2027-01-10T11:30:00Z", "0 * * * *");
+
+	/* It fires at every second hour, and misses the others. */
+	for (int i = 0; i < 40; i++)
+		step(self, first + (2 * i + 1) * HOUR);
+	for (int i = 0; i < 40; i++)
+		step(self, far + 2 * i * HOUR);
+
+	step(self, first + 100 * HOUR - HOUR / 2);
+	EXPECT_EQ(first + 100 * HOUR, next_due(self->s, id));
+	for (int i = 40; i >= 0; i--) {
+		step(self, first + 2 * i * HOUR - HOUR / 2);
+		EXPECT_EQ(1, (next_due(self->s, id) - first) / HOUR % 2);
+	}
+	EXPECT_ATOMIC(80, self->probe.begun);
 }
 
 TEST_F(stepped, small_backward_step_repeats_no_time)

@@ -83,7 +83,7 @@ void note(const struct ktrigger_event *event)
 	struct probe *probe = event->data;
 	bool last;
 
-	AWAIT(!atomic_flag_test_and_set(&busy));
+	WAIT_FOR(!atomic_flag_test_and_set(&busy));
 	if (probe->begun < PROBE_EVENTS)
 		probe->events[probe->begun] = *event;
 	last = probe->limit == probe->begun + 1;
@@ -98,7 +98,7 @@ void hold(const struct ktrigger_event *event)
 	struct probe *probe = event->data;
 
 	note(event);
-	AWAIT(probe->open || ktrigger_released(event));
+	WAIT_FOR(probe->open || ktrigger_released(event));
 	probe->released += ktrigger_released(event);
 	probe->ended++;
 }

@@ -5,10 +5,8 @@
 
 #include <errno.h>
 #include <ktrigger.h>
-#include <stdatomic.h>
-#include <unistd.h>
+#include <require.h>
 
-#define MS KTRIGGER_MILLISECOND
 #define NEVER (500000 * KTRIGGER_HOUR)
 #define UNUSED __attribute__((unused))
 
@@ -19,13 +17,6 @@ void must(long ret, const char *call, int line);
 /* The harness cannot take the type of an atomic. */
 #define EXPECT_ATOMIC(wanted, seen) EXPECT_EQ(wanted, (int)(seen))
 #define ASSERT_ATOMIC(wanted, seen) ASSERT_EQ(wanted, (int)(seen))
-
-/* Wait for another thread. The harness's time limit is the only one. */
-#define AWAIT(condition)             \
-	do {                         \
-		while (!(condition)) \
-			usleep(200); \
-	} while (0)
 
 /* On the kernel engine in a guest, and otherwise on the process engine. */
 struct ktrigger_scheduler *new_scheduler(void);

@@ -52,8 +52,8 @@ typedef uint64_t ktrigger_next_fn(void *data, uint64_t after);
  *
  * Wall-clock times that were slept through or stepped over give one firing,
  * with a count of those missed. After a backward step the schedule goes on from
- * the new time, but repeats none of its last 32 firings; if the last lies less
- * than three hours ahead, it repeats none at all.
+ * the new time, or from its last firing if that is under three hours ahead, and
+ * passes over each time at which it has fired already.
  */
 struct ktrigger_schedule {
 	const char *name;
