@@ -36,18 +36,14 @@ static json_t *take_message(struct ktrigger_client *client)
 
 	while ((line = kt_link_line(client, &length))) {
 		json_t *message;
+		int err = kt_parse_line(&message, line, length);
 
-		/* Only errno tells a lack of memory from bad syntax. */
-		errno = 0;
-		message = json_loadb(line, length, 0, NULL);
-		if (errno == ENOMEM) {
-			json_decref(message);
+		if (err == -ENOMEM)
 			kt_link_lose(client, -ECONNRESET, "out of memory");
-		} else if (!message) {
-			kt_link_lose(client, -EPROTO, "");
-		} else if (!keep_event(client, message)) {
+		else if (err)
+			kt_link_lose(client, err, "");
+		else if (!keep_event(client, message))
 			return message;
-		}
 	}
 	return NULL;
 }

@@ -56,6 +56,11 @@ const char *kt_link_line(struct ktrigger_client *client, size_t *length);
 /* Give the link up because of @err, unless @why says more. */
 void kt_link_lose(struct ktrigger_client *client, int err, const char *why);
 
+/* parse.c */
+
+/* @length is not zero. Fails with -ENOMEM or -EPROTO. */
+int kt_parse_line(json_t **value, const char *line, size_t length);
+
 /* ssh.c */
 
 const char *kt_ssh_host(const struct kt_ssh *ssh);

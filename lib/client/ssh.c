@@ -144,8 +144,8 @@ static int start(struct ktrigger_client *client, const char *host, int link,
 	ssh->process = -1;
 	ssh->messages = memfd_create("ssh", MFD_CLOEXEC);
 	err = ssh->messages < 0 ? errno : spawn(ssh, link);
-	err = err   ?:
-		      -kt_thread_start(&ssh->heart, "ktrigger-ssh", beat,
+	if (!err)
+		err = -kt_thread_start(&ssh->heart, "ktrigger-ssh", beat,
 				       client);
 	ssh->beating = !err;
 	if (err)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The client of ktriggerd, short of memory and descriptors. */
-#include <jansson.h>
 #include <kselftest_harness.h>
 #include <ktrigger/client.h>
 #include <sys/prctl.h>
@@ -17,23 +16,6 @@ FIXTURE(server)
 	char folder[32];
 	pid_t pid;
 };
-
-/*
- * It fails only as a whole here: jansson 2.14 overruns a string's buffer if it
- * could not grow it.
- */
-json_t *json_loadb(const char *buffer, size_t buflen, size_t flags,
-		   json_error_t *error)
-{
-	json_t *value;
-
-	if (refuse(ENOMEM))
-		return NULL;
-	grant_all(true);
-	value = REAL(json_loadb)(buffer, buflen, flags, error);
-	grant_all(false);
-	return value;
-}
 
 static bool answers(void)
 {
@@ -160,6 +142,22 @@ static void cancel(void)
 TEST_F(server, a_trigger_is_followed_and_cancelled)
 {
 	EXPECT_GT(fail_in_turn(cancel), 20);
+}
+
+TEST_F(server, a_key_in_any_case_replaces_the_default)
+{
+	const struct ktrigger_schedule yearly = { .cron = "@yearly" };
+	const struct ktrigger_server_action action = {
+		.command = "true",
+		.keys = (const char *[]){ "Zone=UTC", "CATCHUP=all", NULL },
+	};
+	struct ktrigger_client *client;
+
+	ASSERT_EQ(0, ktrigger_client_connect(&client, NULL, NULL));
+	EXPECT_EQ(0, ktrigger_client_schedule(client, &yearly, &action, NULL,
+					      &why))
+	TH_LOG("%s", why.message);
+	ktrigger_client_close(client);
 }
 
 TEST_HARNESS_MAIN

@@ -4,6 +4,7 @@
  * they also see what tsearch() or asprintf() allocates.
  */
 #include <dirent.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -15,6 +16,15 @@
 /* The loader allocates before the sanitizer is ready. */
 #define EARLY __attribute__((no_sanitize("address", "undefined")))
 
+/* The function that one of these stands in for. */
+#define REAL(name)                                      \
+	({                                              \
+		static typeof(name) *real;              \
+		if (!real)                              \
+			real = dlsym(RTLD_NEXT, #name); \
+		real;                                   \
+	})
+
 static __thread struct {
 	int countdown; /* to the request that is refused; zero for none */
 	bool lasting;
@@ -25,7 +35,7 @@ static __thread struct {
 
 struct ktrigger_error why;
 
-EARLY bool refuse(int cause)
+static EARLY bool refuse(int cause)
 {
 	if (fault.granting || !fault.countdown || --fault.countdown)
 		return false;
@@ -33,11 +43,6 @@ EARLY bool refuse(int cause)
 	fault.refusals++;
 	errno = cause;
 	return true;
-}
-
-void grant_all(bool on)
-{
-	fault.granting = on;
 }
 
 EARLY void *malloc(size_t size)
@@ -89,9 +94,9 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attr,
 	if (refuse(EAGAIN))
 		return errno;
 	/* The sanitizer does not survive a failure inside. */
-	grant_all(true);
+	fault.granting = true;
 	ret = REAL(pthread_create)(thread, attr, routine, arg);
-	grant_all(false);
+	fault.granting = false;
 	return ret;
 }
 

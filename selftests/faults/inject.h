@@ -6,7 +6,6 @@
 #ifndef FAULTS_INJECT_H
 #define FAULTS_INJECT_H
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <ktrigger/error.h>
 #include <require.h>
@@ -32,17 +31,5 @@ bool call_failed(int result, const char *call);
 	do {                  \
 		begin_call(); \
 	} while (call_failed(call, #call))
-
-/* To stand in for a function: the real one, and whether to refuse this call. */
-#define REAL(name)                                      \
-	({                                              \
-		static typeof(name) *real;              \
-		if (!real)                              \
-			real = dlsym(RTLD_NEXT, #name); \
-		real;                                   \
-	})
-
-bool refuse(int cause);
-void grant_all(bool on);
 
 #endif /* FAULTS_INJECT_H */

@@ -59,6 +59,11 @@ TEST_F(peer, json_that_is_no_answer_ends_the_connection)
 	EXPECT_WORDS("made no sense");
 }
 
+TEST_F(peer, two_values_on_a_line_end_the_connection)
+{
+	EXPECT_EQ(-EPROTO, cancel(self, "{\"result\":{}},{}\n"));
+}
+
 TEST_F(peer, an_unknown_code_keeps_its_words)
 {
 	EXPECT_EQ(-EIO,
