@@ -116,9 +116,9 @@ int ktrigger_cron_parse(struct ktrigger_cron **cron, const char *text,
 	struct ktrigger_cron *made;
 	int ret;
 
-	if (flags & ~(KTRIGGER_CRON_FIVE_FIELDS | KTRIGGER_CRON_HISTORIC))
+	if (flags & ~KTRIGGER_CRON_HISTORIC)
 		return kt_fail(error, -EINVAL, "unknown cron flags %#x", flags);
-	ret = kt_cron_parse_fields(&fields, text, flags, error);
+	ret = kt_cron_parse_fields(&fields, text, error);
 	if (ret)
 		return ret;
 	made = compile(&fields);

@@ -43,7 +43,7 @@ struct ktrigger_cron {
 };
 
 int kt_cron_parse_fields(struct kt_cron_fields *fields, const char *text,
-			 unsigned int flags, struct ktrigger_error *error);
+			 struct ktrigger_error *error);
 
 /* The first local time from @from on that matches; INT64_MAX after @limit. */
 int64_t kt_cron_match(const struct ktrigger_cron *cron, int64_t from,

@@ -300,9 +300,8 @@ static size_t count_fields(const char *text)
 }
 
 int kt_cron_parse_fields(struct kt_cron_fields *fields, const char *text,
-			 unsigned int flags, struct ktrigger_error *error)
+			 struct ktrigger_error *error)
 {
-	bool five_only = flags & KTRIGGER_CRON_FIVE_FIELDS;
 	struct parser parser = { .fields = fields, .error = error };
 	uint64_t *weekdays = &fields->values[KT_CRON_WEEKDAY];
 	size_t count;
@@ -313,12 +312,11 @@ int kt_cron_parse_fields(struct kt_cron_fields *fields, const char *text,
 		return -EINVAL;
 
 	count = count_fields(text);
-	if (count != 5 && (count != 6 || five_only))
+	if (count != 5 && count != 6)
 		return kt_fail(
 			error, -EINVAL,
-			"the cron expression \"%.*s\" has %zu field%s; it needs 5 (minute, hour, day of month, month, day of week)%s",
-			2 * QUOTE_LIMIT, text, count, count == 1 ? "" : "s",
-			five_only ? "" : ", or 6 with seconds first");
+			"the cron expression \"%.*s\" has %zu field%s; it needs 5 (minute, hour, day of month, month, day of week), or 6 with seconds first",
+			2 * QUOTE_LIMIT, text, count, count == 1 ? "" : "s");
 
 	memset(fields, 0, sizeof(*fields));
 	fields->values[KT_CRON_SECOND] = count == 5;

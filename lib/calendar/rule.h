@@ -31,8 +31,7 @@ struct kt_rule_time {
 struct kt_rule {
 	char text[KT_RULE_SIZE]; /* empty if there is no rule */
 	struct kt_rule_time standard;
-	struct kt_rule_time
-		daylight; /* with no abbreviation if there is none */
+	struct kt_rule_time daylight; /* unnamed if there is none */
 };
 
 /* Returns false if the @length bytes of @text are not a rule. */

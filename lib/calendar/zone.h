@@ -24,8 +24,7 @@ struct ktrigger_zone {
 	char *name;
 
 	char *path; /* NULL if no file bears on the zone */
-	struct stat
-		status; /* of @path when it was read; zero if it was absent */
+	struct stat status; /* of @path when read; zero if it was absent */
 	uint8_t *file; /* its bytes, which hold the table's abbreviations */
 
 	size_t transition_count;

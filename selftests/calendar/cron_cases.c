@@ -130,14 +130,12 @@ TEST(errors_name_the_field_and_the_value)
 	EXPECT_EQ(NULL, cron);
 }
 
-TEST(crontabs_have_five_fields)
+TEST(any_blanks_part_the_fields)
 {
-	unsigned int five = KTRIGGER_CRON_FIVE_FIELDS;
-	struct ktrigger_cron *cron = parse("\t0\t1  * * * \r\n", "UTC", five);
+	struct ktrigger_cron *cron = parse("\t0\t1  * * * \r\n", "UTC", 0);
 
 	EXPECT_NE(NULL, cron);
 	ktrigger_cron_free(cron);
-	EXPECT_EQ(NULL, parse("0 0 1 * * *", "UTC", five));
 }
 
 TEST(the_default_zone_is_the_system_s)

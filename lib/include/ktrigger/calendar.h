@@ -107,10 +107,8 @@ int ktrigger_zone_to_utc(const struct ktrigger_zone *zone,
 
 struct ktrigger_cron;
 
-/* Refuse a field of seconds, as a crontab must. */
-#define KTRIGGER_CRON_FIVE_FIELDS (1U << 0)
 /* Accept an expression that the zone's clock changes stop from firing today. */
-#define KTRIGGER_CRON_HISTORIC (1U << 1)
+#define KTRIGGER_CRON_HISTORIC (1U << 0)
 
 /**
  * ktrigger_cron_parse() - make a cron expression in a zone
@@ -118,7 +116,7 @@ struct ktrigger_cron;
  * @text: five fields, six with seconds first, or a macro such as "@daily".
  *	"@reboot" is no calendar time, and is refused.
  * @zone: its zone, to which it takes a reference; NULL for the system's
- * @flags: KTRIGGER_CRON_*
+ * @flags: KTRIGGER_CRON_HISTORIC, or zero
  * @error: names the field and the value at fault
  *
  * Return: 0; -EINVAL for a bad expression; -ENODATA for a well-formed one that
