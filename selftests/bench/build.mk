@@ -4,4 +4,4 @@
 $(call host-test,delivery.c,asan,../../tools/bench/harness/delivery.c \
 	../../tools/bench/harness/support.c)
 $(call host-test,*.sh)
-$(call needs,build/bench/ktrigger-bench $(call guest,6.12))
+$(call needs,$(filter build/bench/%,$(bench-programs)) $(call guest,6.12))

@@ -52,4 +52,16 @@ like "a fixed limit is judged" "$out" 'Fixed .* MISSED .* 9,000 .* 3\.000'
 like "what was not run is not met" "$out" '^1 met, 2 missed, 1 not run'
 is "the prose stays, and the old table goes" \
 	"$(echo "$out" | grep -x '[a-z][a-z]*' | xargs)" "above below"
+
+tr ' ' '\t' >"$RESULTS" <<'END'
+mode workload n subject unit value
+counted move 1000000 ktrigger instructions 80
+counted move 1000000 timerfd instructions 3000
+counted move 1000000 posix instructions 2000
+counted move 1000000 io_uring instructions 4000
+counted move 1000000 libev instructions 70
+END
+run awk -f tools/bench/report/tables.awk "$RESULTS" "$tmp/targets" README.md
+like "the README shows the best peer, once all were run" "$out" \
+	'^\| To move +\| +80 \| +2,000 \| +not run \|$'
 finish

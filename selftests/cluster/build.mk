@@ -14,8 +14,3 @@ torture-cluster: build/bin/ktrigctl build/bin/ktriggerd $(cache)/postgresql
 	@PATH="$(CURDIR)/build/bin:$$PATH" KTRIGGER_BUILD="$(CURDIR)/build" \
 		BLOWS=$${BLOWS:-500} SEED=$${SEED:-$$$$} \
 		selftests/cluster/chaos.sh
-
-# The benchmark of claims starts the same server.
-$(call binary,bench/cluster,$(addprefix ../../tools/bench/,programs/cluster.c \
-	harness/rows.c harness/support.c),libpq -Wno-unused-parameter)
-build/bench/cluster: | build/bin/ktriggerd $(cache)/postgresql

@@ -8,16 +8,12 @@ packages += libuv1-dev libev-dev libevent-dev libsystemd-dev liburing-dev \
 $(call binary,bench/ktrigger-bench,*.c harness/*.c subjects/*.c workloads/*.c, \
 	-Wno-unused-parameter -levent_core -lev -lm libuv libsystemd liburing)
 
-# Other programs that tools/bench/plan names.
-$(call binary,bench/cron,programs/cron.c harness/rows.c harness/support.c)
-$(call binary,bench/ktrigctl-lines,programs/ktrigctl.c harness/meter.c \
-	harness/rows.c harness/support.c)
-
-bench-programs := build/bench/ktrigger-bench build/bin/ktrigctl \
+bench-programs := build/bench/ktrigger-bench \
 	$(sort $(filter build/%,$(file <$(here)/plan)))
-bench-tables = awk -v runs=build/bench.runs $1 \
-	-f tools/bench/report/tables.awk build/bench.tsv \
-	tools/bench/report/targets docs/performance.md
+
+# $(call bench-tables,PAGE[,OPTIONS]) and $(call bench-plots,FOLDER)
+bench-tables = awk -v runs=build/bench.runs $2 -f tools/bench/report/tables.awk \
+	build/bench.tsv tools/bench/report/targets $1
 bench-plots = mkdir -p $1 && gnuplot -c tools/bench/report/plots.gp \
 	build/bench.tsv $1
 
@@ -29,11 +25,13 @@ bench: $(bench-programs) \
 
 .PHONY: bench-report bench-docs
 bench-report: build/bench.tsv
-	@$(call bench-tables,-v bare=1)
+	@$(call bench-tables,docs/performance.md,-v bare=1)
 	@$(call bench-plots,build/bench/plots)
 	@echo 'The figures are in build/bench.tsv, the plots in build/bench/plots.'
 
 bench-docs: build/bench.tsv
-	@$(call bench-tables) >build/bench/performance.md
-	@cp build/bench/performance.md docs/performance.md
+	@for page in README.md docs/performance.md; do \
+		$(call bench-tables,$$page) >build/bench.page && \
+		cp build/bench.page $$page || exit; \
+	done
 	@$(call bench-plots,docs/plots)

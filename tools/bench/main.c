@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* ktrigger-bench: runs workloads on subjects, and prints rows of bench.tsv. */
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,9 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/arguments.h"
 #include "workloads/workload.h"
-
-#define MAX_SIZE 16000000
 
 #define for_each(entry, table)                                  \
 	for (typeof(&*__start_##table) entry = __start_##table; \
@@ -36,36 +34,11 @@ static _Noreturn void explain(void)
 	exit(2);
 }
 
-static uint64_t parse_count(const char *text, uint64_t least, uint64_t most)
-{
-	char *end;
-	uint64_t value = strtoull(text, &end, 10);
-
-	if (end == text || *end || value < least || value > most)
-		errx(2, "\"%s\" is not a number from %" PRIu64 " to %" PRIu64,
-		     text, least, most);
-	return value;
-}
-
-/* The words of a list are joined by commas. */
-#define for_each_word(word, list)                      \
-	for (char *word##_rest = strdupa(list), *word; \
-	     (word = strsep(&word##_rest, ","));)
-
-static bool listed(const char *name, const char *list)
-{
-	for_each_word(pattern, list)
-		if (!fnmatch(pattern, name, 0))
-			return true;
-	return false;
-}
-
 static void check_names(const char *subjects, const char *workloads)
 {
-	bool known = true;
-
 	for_each_word(pattern, subjects) {
-		known = false;
+		bool known = false;
+
 		for_each(subject, subjects)
 			known |= listed((*subject)->name, pattern);
 		if (!known) {
@@ -74,7 +47,8 @@ static void check_names(const char *subjects, const char *workloads)
 		}
 	}
 	for_each_word(pattern, workloads) {
-		known = false;
+		bool known = false;
+
 		for_each(workload, workloads)
 			known |= listed((*workload)->name, pattern);
 		if (!known) {
@@ -142,7 +116,6 @@ static bool measure_subject(const struct subject *subject,
 
 int main(int argc, char **argv)
 {
-	const char *seed_text = getenv("BENCH_SEED");
 	const char *repeats_text = getenv("BENCH_REPEATS");
 	bool passed = true;
 
@@ -150,14 +123,14 @@ int main(int argc, char **argv)
 		explain();
 	mode = argv[1];
 	check_names(argv[2], argv[3]);
-	seed = seed_text ? parse_count(seed_text, 0, UINT32_MAX) : 1;
+	seed = chosen_seed();
 	if (repeats_text)
 		repeats = parse_count(repeats_text, 1, MAX_REPEATS);
 	raise_limit(RLIMIT_NOFILE, 1 << 21);
 	raise_limit(RLIMIT_SIGPENDING, RLIM_INFINITY);
 
 	for_each_word(size, argv[4]) {
-		size_t n = parse_count(size, 1, MAX_SIZE);
+		size_t n = parse_size(size);
 
 		for_each(subject, subjects)
 			if (listed((*subject)->name, argv[2]))

@@ -8,7 +8,6 @@
 #include "meter.h"
 
 #include <glob.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,19 +15,10 @@
 
 #include "support.h"
 
-static FILE *open_file(const char *path, const char *mode)
-{
-	FILE *file = fopen(path, mode);
-
-	if (!file)
-		err(1, "%s", path);
-	return file;
-}
-
 /* The sum of the numbers that follow any of @labels at the start of a line. */
 static int64_t sum_fields(const char *path, const char *const *labels)
 {
-	FILE *file = open_file(path, "r");
+	FILE *file = must_open(path, "r");
 	bool found = false;
 	int64_t sum = 0;
 	char line[256];
@@ -115,7 +105,7 @@ int64_t meter_free_memory(void)
 {
 	/* MemFree leaves out the megabytes on the per-CPU free lists. */
 	static const char *const labels[] = { "pages free", "count:", NULL };
-	FILE *refresh = open_file("/proc/sys/vm/stat_refresh", "w");
+	FILE *refresh = must_open("/proc/sys/vm/stat_refresh", "w");
 
 	fputs("1", refresh);
 	fclose(refresh);

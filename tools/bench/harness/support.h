@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/param.h>
 #include <time.h>
 
@@ -29,6 +30,15 @@ static inline long must_code(long result, const char *what)
 	if (result < 0)
 		errno = -result;
 	return must(result, what);
+}
+
+static inline FILE *must_open(const char *path, const char *mode)
+{
+	FILE *file = fopen(path, mode);
+
+	if (!file)
+		err(1, "%s", path);
+	return file;
 }
 
 static inline struct timespec to_timespec(uint64_t time)

@@ -3,57 +3,28 @@
  * Connection-bound triggers through the local socket: the real time that one
  * client waits for each call, and the CPU time of both sides for the pair.
  */
-#include <ftw.h>
 #include <ktrigger/client.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "../harness/arguments.h"
 #include "../harness/rows.h"
 #include "../harness/support.h"
+#include "servers.h"
 
-#define FOLDER "/tmp/ktrigger-bench.XXXXXX"
 #define ROUNDS 3
 #define CONNECT_TRIES 1000
 
-static char folder[sizeof(FOLDER)] = FOLDER;
 static struct ktrigger_error error;
 static pid_t server;
 static size_t ended;
 
-static int remove_entry(const char *path, const struct stat *file, int kind,
-			struct FTW *place)
+static struct ktrigger_client *start_daemon(void)
 {
-	(void)file, (void)kind, (void)place;
-	return remove(path);
-}
-
-static void stop_server(void)
-{
-	kill(server, SIGTERM);
-	waitpid(server, NULL, 0);
-	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-static struct ktrigger_client *start_server(void)
-{
-	char path[sizeof(FOLDER "/socket")];
-	const char *const argv[] = { "ktriggerd", "--state", folder,
-				     "--socket",  path,	     "--log-level",
-				     "error",	  NULL };
+	const char *path = in_scratch("socket");
 	struct ktrigger_client *client;
 
-	if (!mkdtemp(folder))
-		err(1, "%s", folder);
-	snprintf(path, sizeof(path), "%s/socket", folder);
-	must_code(-posix_spawn(&server, "build/bin/ktriggerd", NULL, NULL,
-			       (char **)argv, environ),
-		  "build/bin/ktriggerd");
-	atexit(stop_server);
+	server = server_start((const char *[]){
+		KTRIGGERD, "--state", in_scratch("state"), "--socket", path,
+		"--log-level", "error", NULL });
 	for (int i = 0; i < CONNECT_TRIES; i++) {
 		if (!ktrigger_client_connect(&client, path, &error))
 			return client;
@@ -105,20 +76,22 @@ static void measure(struct ktrigger_client *client, uint64_t *ids,
 
 int main(int argc, char **argv)
 {
-	size_t n = argc == 5 ? strtoul(argv[4], NULL, 10) : 0;
 	struct ktrigger_client *client;
 	uint32_t *order;
 	uint64_t *ids;
+	size_t n;
 
-	if (!n || strcmp(argv[1], "native"))
-		errx(2, "usage: native ktriggerd bound SIZE");
-	random_seed(strtoull(getenv("BENCH_SEED") ?: "1", NULL, 10));
+	expect_arguments(argc, argv, "native", "ktriggerd", "bound");
+	n = parse_size(argv[4]);
+	random_seed(chosen_seed());
 	ids = harness_memory(n * sizeof(*ids));
 	order = shuffle(sequence(0, n), n);
-	client = start_server();
+	scratch_create("/tmp");
+	client = start_daemon();
 	for (int round = 0; round < ROUNDS; round++)
 		measure(client, ids, order, n);
 	ktrigger_client_close(client);
+	server_stop(server);
 	rows_print(argv[1], argv[2]);
 	return 0;
 }

@@ -4,19 +4,15 @@
  * of PostgreSQL sees all their claims. The database syncs as usual, and shares
  * this machine with the nodes. A long jitter keeps the commands out of it.
  */
-#include <ftw.h>
 #include <libpq-fe.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "../harness/arguments.h"
 #include "../harness/rows.h"
 #include "../harness/support.h"
+#include "servers.h"
 
 #define ROUNDS 5
 #define PERIOD_SECONDS 4
@@ -25,34 +21,8 @@
 #define POLL_INTERVAL (5 * MILLISECOND)
 #define TEXT_SIZE 256
 
-/* Unlike /tmp, this is on a disk. */
-static char folder[32] = "/var/tmp/ktrigger-bench.XXXXXX";
 static char conninfo[TEXT_SIZE];
 static PGconn *database;
-
-static char *in_folder(char path[TEXT_SIZE], const char *name, int number)
-{
-	snprintf(path, TEXT_SIZE, "%s/%s%d", folder, name, number);
-	return path;
-}
-
-static pid_t start(const char *const *argv)
-{
-	pid_t pid = must(fork(), "fork");
-
-	if (pid)
-		return pid;
-	prctl(PR_SET_PDEATHSIG, SIGINT);
-	execv(argv[0], (char **)argv);
-	warn("%s", argv[0]);
-	_exit(1);
-}
-
-static void stop(pid_t pid)
-{
-	kill(pid, SIGINT);
-	waitpid(pid, NULL, 0);
-}
 
 static void pause_within(uint64_t deadline, const char *what)
 {
@@ -80,10 +50,8 @@ static void await_count(const char *query, long wanted)
 
 static void write_jobs(const char *path, int nodes, long count)
 {
-	FILE *file = fopen(path, "we");
+	FILE *file = must_open(path, "we");
 
-	if (!file)
-		err(1, "%s", path);
 	for (long i = 0; i < count; i++)
 		fprintf(file,
 			"[job.j%d-%ld-%ld]\nevery = %ds\ncluster = true\njitter = 10000d\ncommand = true\n",
@@ -93,15 +61,14 @@ static void write_jobs(const char *path, int nodes, long count)
 
 static pid_t start_node(const char *jobs)
 {
-	char state[TEXT_SIZE], socket[TEXT_SIZE];
 	static int number;
 
 	number++;
-	return start((const char *[]){
-		"build/bin/ktriggerd", "--jobs", jobs, "--state",
-		in_folder(state, "state", number), "--socket",
-		in_folder(socket, "socket", number), "--cluster", conninfo,
-		"--log-level", "error", NULL });
+	return server_start(
+		(const char *[]){ KTRIGGERD, "--jobs", jobs, "--state",
+				  in_scratch("state%d", number), "--socket",
+				  in_scratch("socket%d", number), "--cluster",
+				  conninfo, "--log-level", "error", NULL });
 }
 
 static double time_round(long count)
@@ -122,10 +89,10 @@ static double time_round(long count)
 static void measure(const char *workload, long count)
 {
 	int nodes = strcmp(workload, "claim-5-nodes") ? 1 : NODES_MAX;
+	const char *jobs = in_scratch("jobs%d", nodes);
 	pid_t pids[NODES_MAX];
-	char jobs[TEXT_SIZE];
 
-	write_jobs(in_folder(jobs, "jobs", nodes), nodes, count);
+	write_jobs(jobs, nodes, count);
 	for (int i = 0; i < nodes; i++)
 		pids[i] = start_node(jobs);
 	await_count(
@@ -134,19 +101,18 @@ static void measure(const char *workload, long count)
 	for (int round = 0; round < ROUNDS; round++)
 		row(workload, count, "ns", time_round(count));
 	for (int i = 0; i < nodes; i++)
-		stop(pids[i]);
+		server_stop(pids[i]);
 }
 
 static pid_t start_database(void)
 {
-	char path[TEXT_SIZE];
-	pid_t pid = start((const char *[]){
-		"selftests/cluster/postgres", in_folder(path, "postgres", 0),
-		"-c", "log_min_messages=panic", NULL });
+	const char *folder = in_scratch("postgres");
+	pid_t pid = server_start(
+		(const char *[]){ "selftests/cluster/postgres", folder, "-c",
+				  "log_min_messages=panic", NULL });
 
 	snprintf(conninfo, sizeof(conninfo),
-		 "host=%s/postgres0 port=5432 user=postgres dbname=postgres",
-		 folder);
+		 "host=%s port=5432 user=postgres dbname=postgres", folder);
 	for (uint64_t deadline = now() + PATIENCE;
 	     PQping(conninfo) != PQPING_OK;)
 		pause_within(deadline, "PostgreSQL");
@@ -154,31 +120,20 @@ static pid_t start_database(void)
 	return pid;
 }
 
-static int remove_one(const char *path, const struct stat *file, int kind,
-		      struct FTW *place)
-{
-	return remove(path);
-}
-
 int main(int argc, char **argv)
 {
-	const char *workload, *size;
 	pid_t server;
 
-	if (argc != 5 || strcmp(argv[1], "native"))
-		errx(2,
-		     "usage: native ktriggerd claim-1-node,claim-5-nodes SIZES");
-	umask(022);
-	if (!mkdtemp(folder) || chmod(folder, 0755))
-		err(1, "%s", folder);
+	expect_arguments(argc, argv, "native", "ktriggerd",
+			 "claim-1-node,claim-5-nodes");
+	/* Unlike /tmp, this is on a disk. */
+	scratch_create("/var/tmp");
 	server = start_database();
-	while ((workload = strsep(&argv[3], ",")))
-		for (char *sizes = strdupa(argv[4]);
-		     (size = strsep(&sizes, ","));)
-			measure(workload, strtol(size, NULL, 10));
+	for_each_word(workload, argv[3])
+		for_each_word(size, argv[4])
+			measure(workload, parse_size(size));
 	PQfinish(database);
-	stop(server);
-	nftw(folder, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+	server_stop(server);
 	rows_print(argv[1], argv[2]);
 	return 0;
 }

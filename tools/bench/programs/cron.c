@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* CPU time to find the next firing of the dearest of some cron expressions. */
 #include <ktrigger/calendar.h>
-#include <string.h>
 
+#include "../harness/arguments.h"
 #include "../harness/rows.h"
 #include "../harness/support.h"
 
@@ -84,8 +84,7 @@ static double dearest(const char *const *texts)
 
 int main(int argc, char **argv)
 {
-	if (argc != 5 || strcmp(argv[1], "native"))
-		errx(2, "usage: native libktrigger cron 1");
+	expect_arguments(argc, argv, "native", "libktrigger", "cron");
 	for (int round = 0; round < ROUNDS; round++) {
 		row("cron-common", 1, "ns", dearest(common));
 		row("cron-worst", 1, "ns", dearest(worst));

@@ -10,32 +10,30 @@
 #include <glob.h>
 #include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "../harness/arguments.h"
 #include "../harness/rows.h"
 #include "../harness/support.h"
+#include "servers.h"
 
-#define KTRIGGERD "build/bin/ktriggerd"
 #define CRON "build/cache/cron/usr/sbin/cron"
 #define CRONTAB "/etc/cron.d/bench"
-#define SCRATCH "build/bench/daemon.d"
-#define JOB_FILE SCRATCH "/jobs"
 #define MINUTE (60 * SECOND)
 #define STARTS 9
+#define RUNS 3
 
 struct bench {
 	bool guest;
 	bool cron;
 	size_t n;
+	const char *jobs_path;
 	FILE *jobs;
 	size_t job_count;
 	char fifo_path[PATH_MAX];
@@ -44,25 +42,27 @@ struct bench {
 	uint64_t launched;
 };
 
-static void shell(const char *command)
+/* The least PAM that cron runs with, which flatters it. */
+static void prepare_for_cron(void)
 {
-	if (system(command))
-		errx(1, "failed: %s", command);
+	if (system("mkdir -p /etc/cron.d /etc/pam.d /var/spool/cron/crontabs && rm -f /run/crond.* && printf '%s required pam_permit.so\\n' auth account session >/etc/pam.d/cron"))
+		errx(1, "cannot prepare /etc for cron");
 }
 
 static void prepare(struct bench *bench)
 {
-	shell("rm -rf " SCRATCH " && mkdir -p " SCRATCH);
-	/* The least PAM that cron runs with, which flatters it. */
+	const char *fifo;
+
 	if (bench->guest)
-		shell("mkdir -p /etc/cron.d /etc/pam.d /var/spool/cron/crontabs && rm -f /run/crond.* && printf '%s required pam_permit.so\\n' auth account session >/etc/pam.d/cron");
-	must(mkfifo(SCRATCH "/started", 0600), "mkfifo");
-	if (!realpath(SCRATCH "/started", bench->fifo_path))
-		err(1, SCRATCH);
-	bench->fifo = must(open(bench->fifo_path, O_RDWR | O_CLOEXEC), "FIFO");
-	bench->jobs = fopen(bench->guest ? CRONTAB : JOB_FILE, "we");
-	if (!bench->jobs)
-		err(1, "the file of jobs");
+		prepare_for_cron();
+	scratch_create("build/bench");
+	fifo = in_scratch("started");
+	must(mkfifo(fifo, 0600), fifo);
+	if (!realpath(fifo, bench->fifo_path))
+		err(1, "%s", fifo);
+	bench->fifo = must(open(fifo, O_RDWR | O_CLOEXEC), fifo);
+	bench->jobs_path = bench->guest ? CRONTAB : in_scratch("jobs");
+	bench->jobs = must_open(bench->jobs_path, "we");
 	bench->job_count = 0;
 }
 
@@ -92,22 +92,22 @@ static void add_job_at(struct bench *bench, uint64_t due)
 /* cron sleeps whole seconds, so it is least late if it starts on one. */
 static void launch(struct bench *bench)
 {
-	must(fclose(bench->jobs), "the file of jobs");
+	const char *const cron[] = { CRON, "-f", "-L", "0", NULL };
+	const char *const ktriggerd[] = { KTRIGGERD,
+					  bench->guest ? "--crontab" : "--jobs",
+					  bench->jobs_path,
+					  "--state",
+					  in_scratch("state"),
+					  "--socket",
+					  in_scratch("socket"),
+					  "--log-level",
+					  "warning",
+					  NULL };
+
+	must(fclose(bench->jobs), bench->jobs_path);
 	sleep_until(now() + SECOND - read_clock(CLOCK_REALTIME) % SECOND);
 	bench->launched = read_clock(CLOCK_REALTIME);
-	bench->daemon = must(fork(), "fork");
-	if (bench->daemon)
-		return;
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	if (bench->cron)
-		execl(CRON, "cron", "-f", "-L", "0", NULL);
-	else
-		execl(KTRIGGERD, "ktriggerd",
-		      bench->guest ? "--crontab" : "--jobs",
-		      bench->guest ? CRONTAB : JOB_FILE, "--state",
-		      SCRATCH "/state", "--socket", SCRATCH "/socket",
-		      "--log-level", "warning", NULL);
-	err(1, "%s", bench->cron ? CRON : KTRIGGERD);
+	bench->daemon = server_start(bench->cron ? cron : ktriggerd);
 }
 
 static void finish(struct bench *bench)
@@ -117,10 +117,9 @@ static void finish(struct bench *bench)
 	/* Time for the jobs to end, and for any that ran twice to show. */
 	if (poll(&fifo, 1, bench->guest ? 10000 : 200))
 		errx(1, "more jobs started than were due");
-	kill(bench->daemon, SIGTERM);
-	must(waitpid(bench->daemon, NULL, 0), "waitpid");
+	server_stop(bench->daemon);
 	close(bench->fifo);
-	shell("rm -r " SCRATCH);
+	scratch_remove();
 }
 
 /* How long after @due the last of @count jobs has started. */
@@ -204,9 +203,7 @@ static uint64_t sum_family(pid_t pid, const char *files, const char *key)
 	globfree(&found);
 
 	snprintf(path, sizeof(path), "/proc/%d/task/%d/children", pid, pid);
-	children = fopen(path, "re");
-	if (!children)
-		err(1, "%s", path);
+	children = must_open(path, "re");
 	while (fscanf(children, "%d", &child) == 1)
 		sum += sum_family(child, files, key);
 	fclose(children);
@@ -264,36 +261,33 @@ static void measure(struct bench *bench, const char *workload)
 		measure_start(bench);
 	else if (!strcmp(workload, "job-burst"))
 		measure_burst(bench);
-	else if (!strcmp(workload, "job-load"))
-		measure_load(bench);
 	else
-		errx(2, "no workload is called \"%s\"", workload);
+		measure_load(bench);
 	finish(bench);
 }
 
 int main(int argc, char **argv)
 {
-	const char *seed = getenv("BENCH_SEED");
-	struct bench bench = { .n = argc == 5 ? atol(argv[4]) : 0 };
+	struct bench bench = {};
 
-	if (!bench.n)
-		errx(2,
-		     "usage: counted|native ktriggerd|cron job-start|job-burst|job-load SIZE");
+	expect_arguments(argc, argv, "counted,native", "ktriggerd,cron",
+			 "job-start,job-burst,job-load");
+	bench.n = parse_size(argv[4]);
 	bench.guest = strcmp(argv[1], "native");
 	bench.cron = !strcmp(argv[2], "cron");
-	if (!bench.cron && strcmp(argv[2], "ktriggerd"))
-		errx(2, "no subject is called \"%s\"", argv[2]);
 	if (bench.guest ? !getenv("KTRIGGER_MODULE") : bench.cron)
 		errx(2, "that writes to /etc, and so runs only in the guest");
 
 	/* In a fresh guest the first to ask spends a second making entropy. */
 	must(getrandom(&(char){ 0 }, 1, 0), "getrandom");
-	umask(022);
-	random_seed(seed ? strtoull(seed, NULL, 10) : 1);
-	measure(&bench, argv[3]);
-	if (!bench.guest && strcmp(argv[3], "job-start"))
-		for (int i = 1; i < 3; i++)
-			measure(&bench, argv[3]);
+	random_seed(chosen_seed());
+	for_each_word(workload, argv[3]) {
+		/* Counts repeat exactly, and job-start has a median of its own. */
+		bool once = bench.guest || !strcmp(workload, "job-start");
+
+		for (int run = once ? 1 : RUNS; run; run--)
+			measure(&bench, workload);
+	}
 	rows_print(argv[1], argv[2]);
 	return 0;
 }

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# Reads bench.tsv, the targets and docs/performance.md, and prints that page
+# Reads bench.tsv, the targets and a page of the manual, and prints that page
 # with a fresh table after each of these markers, up to <!-- end -->:
 #
 #   <!-- table MODES WORKLOADS SIZES -->   a column for each workload and size
 #   <!-- shapes MODE -->                   each shape over its control
 #   <!-- others -->                        rows that no table above has shown
 #   <!-- targets -->, <!-- missed -->      all targets, or those not met
+#   <!-- headline -->                      ktrigger beside the best of its peers
 #   <!-- runs -->                          the file named by -v runs
 #
 # With -v bare=1 it prints only the tables, under their headings.
@@ -147,6 +148,29 @@ function reference(text, mode, workload, subject,    word, names, count, i, key,
 	return best
 }
 
+function best_of(names, workload, n,    key) {
+	key = reference("= " n " " names, "counted", workload)
+	return key == "" ? "not run" : figure(key)
+}
+
+function contest(label, workload, n) {
+	put(label "|" best_of("ktrigger", workload, n) \
+	    "|" best_of("timerfd,posix,io_uring", workload, n) \
+	    "|" best_of("libev,libuv,libevent,sd-event", workload, n))
+}
+
+function headline() {
+	put("|ktrigger|Kernel's best|Libraries' best")
+	contest("Instructions to add, in batches", "add", 1000000)
+	contest("To move", "move", 1000000)
+	contest("To cancel", "cancel", 1000000)
+	contest("For a whole life: add, move, fire", "life", 1000000)
+	contest("Lateness of the first of a burst", "burst-first", 1000000)
+	contest("Lateness at 100,000 firings a second, p99", "steady-p99", 100000)
+	contest("Memory for each", "memory", 1000000)
+	flush(1)
+}
+
 function judge(part, mode, workload, n, subject, missed_only,    key, base, fraction, limit, text, ratio) {
 	key = mode SUBSEP workload SUBSEP n SUBSEP subject
 	base = 4 in part ? reference(part[4], mode, workload, subject) : key
@@ -205,6 +229,8 @@ function generate(    line, names, i) {
 		shapes($3)
 	} else if ($2 == "others") {
 		others()
+	} else if ($2 == "headline") {
+		headline()
 	} else if ($2 == "runs") {
 		while ((getline line <runs) > 0)
 			print line
@@ -241,7 +267,7 @@ FILENAME != ARGV[3] {
 	print
 }
 
-/^<!-- (table|shapes|others|targets|missed|runs) .*-->$/ {
+/^<!-- (table|shapes|others|targets|missed|headline|runs) .*-->$/ {
 	printf "%s", bare ? heading : "\n"
 	generate()
 	print ""

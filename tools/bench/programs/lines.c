@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The instructions a line of ktrigctl's add --file and watch, start-up included. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../harness/arguments.h"
 #include "../workloads/workload.h"
 
 #define INPUT "/tmp/bench-lines"
@@ -17,12 +17,10 @@ static void write_lines(size_t n)
 {
 	uint64_t opens = read_clock(CLOCK_REALTIME) + SECOND +
 			 20 * MICROSECOND * n;
-	FILE *file = fopen(INPUT, "w");
+	FILE *file = must_open(INPUT, "w");
 	char date[32] = "";
 	time_t dated = 0;
 
-	if (!file)
-		err(1, INPUT);
 	for (size_t cookie = 0; cookie < n; cookie++) {
 		struct timespec due =
 			to_timespec(opens + random_below(BURST_WIDTH));
@@ -50,12 +48,10 @@ static double cost_of(const char *command)
 
 static size_t count_firings(void)
 {
-	FILE *file = fopen(OUTPUT, "r");
+	FILE *file = must_open(OUTPUT, "r");
 	size_t count = 0;
 	char line[512];
 
-	if (!file)
-		err(1, OUTPUT);
 	while (fgets(line, sizeof(line), file))
 		count += strpbrk(line, "0123456789") != NULL;
 	fclose(file);
@@ -83,12 +79,11 @@ static void measure(size_t n, const char *workload, const char *option)
 
 int main(int argc, char **argv)
 {
-	const char *seed = getenv("BENCH_SEED");
-	size_t n = argc == 5 ? strtoul(argv[4], NULL, 10) : 0;
+	size_t n;
 
-	if (!n || strcmp(argv[1], "counted"))
-		errx(2, "usage: counted ktrigctl lines SIZE");
-	random_seed(seed ? strtoull(seed, NULL, 10) : 1);
+	expect_arguments(argc, argv, "counted", "ktrigctl", "lines");
+	n = parse_size(argv[4]);
+	random_seed(chosen_seed());
 	measure(n, "watch", "");
 	measure(n, "watch-json", "--json");
 	rows_print(argv[1], argv[2]);
