@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
-# make install into a scratch folder, and in make torture a new user's machine.
+# make install into a scratch folder, the usual failures, and in make torture a
+# new user's machine.
 
 packages += g++
 
-$(call host-test,install.sh)
+$(call host-test,failures.sh install.sh)
+$(call needs,build/bin/ktrigctl $(call guest,6.12))
 
 machines := build/machines
-machine-scripts := $(wildcard $(here)/machine/*)
+machine-scripts := $(wildcard $(here)/machine/*) selftests/docs/shown
 
 .PHONY: torture-install setup-machines
 setup-machines: | setup-deb
 	@tools/make/install-packages fakeroot mmdebstrap uidmap
 
 $(machines)/debs/disk: $(deb-changes) $(machine-scripts) | setup-machines
-	$(call say,DISK) selftests/packaging/machine/make-disk $(@D) debs build/deb
+	$(call say,DISK) selftests/packaging/machine/make-disk $(@D) debs \
+		build/deb docs/install.md selftests/docs/shown
 
 $(machines)/git/disk: $(packaged) $(machine-scripts) | setup-machines
 	$(call say,DISK) selftests/packaging/machine/make-disk $(@D) git $(tree)

@@ -47,7 +47,7 @@ install_module() {
 }
 
 register() {
-	! have systemd-sysusers || systemd-sysusers ktrigger.conf
+	groupadd --system --force ktrigger
 	refresh_system
 	if have dkms; then
 		install_module
