@@ -52,6 +52,9 @@ like "a fixed limit is judged" "$out" 'Fixed .* MISSED .* 9,000 .* 3\.000'
 like "what was not run is not met" "$out" '^1 met, 2 missed, 1 not run'
 is "the prose stays, and the old table goes" \
 	"$(echo "$out" | grep -x '[a-z][a-z]*' | xargs)" "above below"
+run awk -v whole=1 -f tools/bench/report/tables.awk "$RESULTS" "$tmp/targets" \
+	"$tmp/page"
+like "the manual takes only a whole run" "$status $err" '^1 .*1 targets were not run'
 
 tr ' ' '\t' >"$RESULTS" <<'END'
 mode workload n subject unit value

@@ -29,9 +29,10 @@ bench-report: build/bench.tsv
 	@$(call bench-plots,build/bench/plots)
 	@echo 'The figures are in build/bench.tsv, the plots in build/bench/plots.'
 
+# Part of a run would blank the other figures, so that changes no page.
 bench-docs: build/bench.tsv
-	@for page in README.md docs/performance.md; do \
-		$(call bench-tables,$$page) >build/bench.page && \
+	@for page in docs/performance.md README.md; do \
+		$(call bench-tables,$$page,-v whole=1) >build/bench.page && \
 		cp build/bench.page $$page || exit; \
 	done
 	@$(call bench-plots,docs/plots)

@@ -9,7 +9,8 @@
 #   <!-- headline -->                      ktrigger beside the best of its peers
 #   <!-- runs -->                          the file named by -v runs
 #
-# With -v bare=1 it prints only the tables, under their headings.
+# With -v bare=1 it prints only the tables, under their headings. With
+# -v whole=1 it fails if a target was not run.
 
 function grouped(number,    text, tail) {
 	text = sprintf("%.0f", number)
@@ -273,4 +274,11 @@ FILENAME != ARGV[3] {
 	print ""
 	heading = ""
 	stale = 1
+}
+
+END {
+	if (whole && unmeasured) {
+		print "bench: " unmeasured " targets were not run; the manual needs a whole `make bench`" >"/dev/stderr"
+		exit 1
+	}
 }
