@@ -88,6 +88,27 @@ TEST(bad_durations)
 	}
 }
 
+TEST(a_message_quotes_only_what_is_safe_to_print)
+{
+	static const char *const cases[][2] = {
+		{ "\xc3\xa9\xe2\x82\xac\xf0\x9f\x95\x90",
+		  "\"\xc3\xa9\xe2\x82\xac\xf0\x9f\x95\x90\"" },
+		{ "x\xe2\x82x", "\"x??x\"" }, /* cut short */
+		{ "x\xc2\x9bx", "\"x??x\"" }, /* a C1 control */
+		{ "x\xc0\xafx", "\"x??x\"" }, /* overlong */
+		{ "x\xed\xa0\x80x", "\"x???x\"" }, /* a surrogate */
+		{ "x\xf4\x90\x80\x80x", "\"x????x\"" }, /* past Unicode */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct ktrigger_error error = {};
+		uint64_t ns;
+
+		ktrigger_duration_parse(cases[i][0], &ns, &error);
+		EXPECT_HOLDS(error.message, cases[i][1]);
+	}
+}
+
 /* In New York, on a Friday at noon, two days before the clocks go forward. */
 static int parse_time(const char *text, uint64_t *ns,
 		      struct ktrigger_error *error)

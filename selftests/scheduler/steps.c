@@ -196,6 +196,25 @@ TEST_F(stepped, small_backward_step_repeats_no_time)
 	EXPECT_EQ(utc("2027-01-10T14:00:00Z"), next_due(self->s, id));
 }
 
+TEST_F(stepped, backward_step_does_not_bring_a_start_forward)
+{
+	const uint64_t noon = utc("2027-01-10T12:00:00Z");
+	const struct ktrigger_schedule anchored = { .at = noon + 48 * HOUR,
+						    .period = HOUR };
+	const struct ktrigger_schedule delayed = { .delay = 48 * HOUR,
+						   .cron = "@hourly",
+						   .zone = "UTC" };
+	const struct ktrigger_action action = { .run = note };
+	uint64_t ids[2];
+
+	step(self, noon);
+	ids[0] = add(self->s, anchored, action);
+	ids[1] = add(self->s, delayed, action);
+	step(self, noon - 10 * HOUR + HOUR / 2);
+	EXPECT_EQ(noon + 48 * HOUR, next_due(self->s, ids[0]));
+	EXPECT_EQ(noon + 39 * HOUR, next_due(self->s, ids[1]));
+}
+
 TEST_F(stepped, forward_step_gives_one_firing_and_a_count)
 {
 	add_cron(self, "2027-01-10T11:30:00Z", "0 * * * *");
