@@ -38,6 +38,9 @@ A value runs to the end of its line, less the blanks around it. Quotes, *;*, *#*
 and *%* in it are ordinary, and nothing continues a line. The keys below may be
 in any case. A key given twice is an error.
 
+A key holds no blanks. It ends at the first *=* or *:*, so a job with either in
+its name needs a heading.
+
 A job's name is UTF-8 with no dots, slashes, spaces or control characters. It
 does not start with a hyphen, and no other job of the same owner has it. A job
 has one schedule and one thing to run. Any key not listed here is an error,

@@ -111,7 +111,7 @@ static void check_from_windows(const struct job_file *file, const uint8_t *data,
 	char *text = malloc(2 * size + 8), *at;
 	struct job_file *other;
 
-	at = stpcpy(text, size && *data == 0xef ? "" : "\xef\xbb\xbf");
+	at = stpcpy(text, "\xef\xbb\xbf");
 	for (size_t i = 0; i < size; i++) {
 		if (data[i] == '\n')
 			*at++ = '\r';

@@ -31,6 +31,7 @@ for prefix in job jobsScheduler.job jobScheduler.job; do
 	same "flat keys under $prefix"
 done
 for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/^/\t \f/' 's/$/ \t/' 'G' \
+	's/^/\xef\xbb\xbf\xef\xbb\xbf/' 's/^/ \xef\xbb\xbf/' 's/ = /: /' \
 	's/^zone/ZONE/; s/\[job/[Job/' 's/]$/] ; note/' 's/ = /\t=\t/'; do
 	sed "$change" clean >g
 	examine <g
@@ -76,6 +77,9 @@ bad 'comand = x' 'job b: comand: unknown key'
 bad 'command = x' 'more than once'
 bad 'enabled false' 'expected KEY = VALUE'
 bad '17 * * * * root true' 'with --crontab'
+bad '17 * * * * root curl http://example.org' 'with --crontab'
+bad 'env.PATH /usr/bin:/bin' 'expected KEY = VALUE'
+bad 'env.OPTIONS -Dlevel=2' 'expected KEY = VALUE'
 bad 'enabled = maybe' "'maybe'"
 bad 'zone = Mars/Olympus' 'Mars/Olympus'
 bad 'zone =' 'empty'
@@ -110,6 +114,7 @@ for case in '4:no schedule:[job.b]\ncommand=x' \
 	'4:is UTF-8:[job.b\0351]\nevery=1h\ncommand=x' \
 	'3:heading:[job.b\nevery=1h\ncommand=x' \
 	'3:unknown key:every=1h' \
+	'4:more than once:enabled=true\nenabled=false' \
 	'5:KEY = VALUE:job.b.every=1h\njob.b.command=x\njob.b.enabled no'; do
 	rest=${case#*:}
 	printf '%b\n' "${rest#*:}" >job

@@ -13,6 +13,16 @@ example() {
 	examine "$@" <g
 }
 
+# completed N: what that block means, once it has been given a command.
+completed() {
+	echo job.orders.command = true >g
+	"$top/selftests/docs/shown" "$page" "$1" >>g
+	examine <g
+	fields '.name + " " + .schedule'
+}
+
+is "a heading is a prefix" "$(completed 1), $(completed 2)" \
+	"orders 0 17 * * *, orders 0 17 * * *"
 example 3
 is "the job file" "$status $(names)$err" "0 orders mirror"
 example 4 --crontab

@@ -284,27 +284,3 @@ void job_files_free(struct job_file *files)
 		free(file);
 	}
 }
-
-int job_plugin_find(char **path, const struct job_def *def, const char *name,
-		    const char *folder, struct ktrigger_error *error)
-{
-	struct stat status;
-
-	if (def->file) {
-		int length = (int)(strrchr(def->file, '/') - def->file);
-
-		if (asprintf(path, "%.*s/%s.so", length, def->file, name) < 0)
-			return out_of_memory(error);
-		if (!lstat(*path, &status))
-			return 0;
-		free(*path);
-	}
-	if (asprintf(path, "%s/%s.so", folder, name) < 0)
-		return out_of_memory(error);
-	if (!lstat(*path, &status))
-		return 0;
-	free(*path);
-	*path = NULL;
-	return kt_fail(error, -ENOENT, "no plugin %s.so%s in %s", name,
-		       def->file ? " beside the job's file or" : "", folder);
-}

@@ -27,6 +27,14 @@ static inline bool made_of(const char *text, const char *allowed)
 	return *text && !text[strspn(text, allowed)];
 }
 
+/* What follows @prefix, in any case, at the start of @text; or NULL. */
+static inline const char *after_prefix(const char *text, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	return strncasecmp(text, prefix, length) ? NULL : text + length;
+}
+
 static inline bool is_quote(char character)
 {
 	return character == '\'' || character == '"';
@@ -45,13 +53,9 @@ void calendar_free(struct job_calendar *calendar);
 
 /* keys.c */
 
-/* What follows @prefix, in any case, at the start of @text; or NULL. */
-const char *after_prefix(const char *text, const char *prefix);
-
 /* The usual spelling of one of the fixed keys; any other comes back as is. */
 const char *key_spelling(const char *name);
 bool key_is_known(const char *name);
-int parse_boolean(const char *text, bool *value, struct ktrigger_error *error);
 bool is_mail_address(const char *text);
 
 /* Fill in @def from its pairs. On failure @culprit may name a key. */

@@ -36,6 +36,7 @@ struct jobfile {
 	struct entry *aliases; /* sorted by name */
 	bool dogtag;
 	bool enabled;
+	bool enabled_given;
 };
 
 static const char *after_dogtag(const char *key)
@@ -70,10 +71,13 @@ static void add_entry(struct jobfile *file, const char *key, const char *value,
 	file->bare_heading = 0;
 }
 
+/* Else a line that lacks its = would be parted at one in its value, or at a :. */
 static int on_pair(void *file, const char *section, const char *key,
 		   const char *value)
 {
 	(void)section;
+	if (strpbrk(key, BLANKS))
+		return 0;
 	add_entry(file, key, value, NULL);
 	return 1;
 }
@@ -193,9 +197,14 @@ static void apply_file_key(struct jobfile *file, const struct entry *entry)
 	if (entry->problem) {
 		file_error(source, entry->line, "%s", entry->problem);
 	} else if (!strcasecmp(entry->key, "enabled")) {
-		if (parse_boolean(entry->value, &file->enabled, &error))
+		if (file->enabled_given)
+			file_error(source, entry->line,
+				   "enabled: given more than once");
+		else if (job_parse_boolean(entry->value, &file->enabled,
+					   &error))
 			file_error(source, entry->line, "enabled: %s",
 				   error.message);
+		file->enabled_given = true;
 	} else if (!strcasecmp(entry->key, "interval")) {
 		file_notice(
 			source, entry->line,

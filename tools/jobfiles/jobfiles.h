@@ -153,6 +153,13 @@ char *job_def_schedule_text(const struct job_def *def);
 /* Likewise the command or argv, of a job whose action is no plugin. */
 char *job_def_command_text(const struct job_def *def);
 
+/* Read the value of a key such as `enabled`, or fail with -EINVAL. */
+int job_parse_boolean(const char *text, bool *value,
+		      struct ktrigger_error *error);
+
+/* Whether a time, which is valid, lacks an offset, Z or UTC. */
+bool job_time_is_local(const char *text);
+
 /*
  * The parameter that @pair is to the job's schedule plugin or to its action
  * plugin, or NULL if it is none.

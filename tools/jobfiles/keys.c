@@ -26,13 +26,6 @@ struct key {
 
 #define refuse(setting, ...) kt_fail((setting)->error, -EINVAL, __VA_ARGS__)
 
-const char *after_prefix(const char *text, const char *prefix)
-{
-	size_t length = strlen(prefix);
-
-	return strncasecmp(text, prefix, length) ? NULL : text + length;
-}
-
 /* The place of @text among @words, which end with NULL; or -1. */
 static int choose(const char *text, const char *const *words)
 {
@@ -50,7 +43,8 @@ static bool parse_count(const char *text, size_t most, size_t *count)
 	return made_of(text, DIGITS) && *count <= most;
 }
 
-int parse_boolean(const char *text, bool *value, struct ktrigger_error *error)
+int job_parse_boolean(const char *text, bool *value,
+		      struct ktrigger_error *error)
 {
 	static const char *const words[] = { "false", "true", "no",
 					     "yes",   "off",  "on",
@@ -79,7 +73,7 @@ static int set_text(const struct setting *s)
 
 static int set_boolean(const struct setting *s)
 {
-	return parse_boolean(s->value, s->field, s->error);
+	return job_parse_boolean(s->value, s->field, s->error);
 }
 
 static int set_duration(const struct setting *s)
@@ -320,16 +314,14 @@ static int apply_pair(struct job_def *def, const struct job_pair *pair,
 	return 0;
 }
 
-/* Whether the job's `at`, which is valid, lacks an offset, Z or UTC. */
-static bool is_at_local_time(const struct job_def *def)
+bool job_time_is_local(const char *text)
 {
-	const char *at = job_def_get(def, "at");
-
-	return at && !strchr(at, '@') && !strpbrk(strchrnul(at, ':'), "+-UuZz");
+	return !strchr(text, '@') && !strpbrk(strchrnul(text, ':'), "+-UuZz");
 }
 
 static int check_when(struct job_def *def, struct ktrigger_error *error)
 {
+	const char *at = job_def_get(def, "at");
 	bool cron = job_def_get(def, "cron");
 	int count = cron + (def->every || def->has_at) + !!def->schedule_plugin;
 
@@ -349,7 +341,7 @@ static int check_when(struct job_def *def, struct ktrigger_error *error)
 		return kt_fail(
 			error, -EINVAL,
 			"@reboot belongs to one machine, and cannot have cluster = true");
-	if (def->cluster && (cron || is_at_local_time(def)) &&
+	if (def->cluster && (cron || (at && job_time_is_local(at))) &&
 	    !job_def_get(def, "zone"))
 		return kt_fail(
 			error, -EINVAL,

@@ -138,6 +138,19 @@ char *source_load(struct source *source, int fd)
 	return NULL;
 }
 
+/*
+ * All that inih would skip, or it could find a heading that we did not. Any line
+ * may have byte-order marks, since files get joined and pasted together.
+ */
+static char *skip_indent(char *line)
+{
+	for (;; line += strlen(BYTE_ORDER_MARK)) {
+		line += strspn(line, BLANKS "\f\r\v");
+		if (!after_prefix(line, BYTE_ORDER_MARK))
+			return line;
+	}
+}
+
 char *next_line(struct source *source)
 {
 	char *line = source->rest, *end;
@@ -151,11 +164,7 @@ char *next_line(struct source *source)
 		end--;
 	*end = '\0';
 
-	/* On any line, since files get joined with cat. */
-	if (after_prefix(line, BYTE_ORDER_MARK))
-		line += strlen(BYTE_ORDER_MARK);
-	/* All that inih would skip, or it could find a heading that we did not. */
-	line += strspn(line, BLANKS "\f\r\v");
+	line = skip_indent(line);
 	if (*line != '#' && strstr(line, NO_BREAK_SPACE))
 		file_notice(
 			source, source->line,
