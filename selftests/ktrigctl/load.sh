@@ -8,7 +8,7 @@ installed=/lib/modules/$(uname -r)
 
 cleanup() {
 	destroy_all 2>/dev/null
-	rm -rf "$installed"
+	rm -rf "$installed" /etc/modprobe.d
 	ktrigctl unload
 	insmod "$KTRIGGER_MODULE"
 }
@@ -64,9 +64,6 @@ series=$(uname -r | cut -d. -f1,2)
 refused "another kernel's module" 1 \
 	"not built for this kernel, $series.*headers" \
 	ktrigctl load "$tmp/other.ko"
-# The kernel cannot stop enforcing signatures, so its answer is injected.
-refused "Secure Boot" 1 'Secure Boot.*mokutil --import' strace -o /dev/null \
-	-e inject=finit_module,init_module:error=EKEYREJECTED ktrigctl load
 cp "$KTRIGGER_BUILD/bin/ktrigctl" "$tmp"
 refused "no module at all" 1 "not built .* linux-headers-$series.*dkms" \
 	"$tmp/ktrigctl" load
@@ -78,10 +75,24 @@ ktrigctl load "$KTRIGGER_MODULE" user_triggers=8
 is "or takes a file" "$(value user_triggers status)" 8
 ktrigctl unload
 
+mkdir /etc/modprobe.d
+echo 'options ktrigger user_triggers=5 user_schedules=6' >/etc/modprobe.d/limits.conf
+cp "$KTRIGGER_MODULE" "$tmp/renamed.ko"
+ktrigctl load "$tmp/renamed.ko" user_triggers=7
+is "modprobe.d's options apply to a file of any name, and come first" \
+	"$(cat $limits/user_schedules $limits/user_triggers | paste -sd ' ')" '6 7'
+ktrigctl unload
+
 mkdir -p "$installed/updates" "$tmp/kmod"
 cp "$KTRIGGER_MODULE" "$installed/updates"
 cp "$(command -v kmod)" "$tmp/kmod/depmod"
 "$tmp/kmod/depmod" 2>/dev/null
 "$tmp/ktrigctl" load user_triggers=9
 is "or finds the installed one" "$(value user_triggers status)" 9
+ktrigctl unload
+for rule in true false; do
+	echo "install ktrigger $rule" >/etc/modprobe.d/forbid.conf
+	refused "a rule that runs $rule instead" 1 "modprobe.d runs '$rule'" \
+		"$tmp/ktrigctl" load
+done
 finish

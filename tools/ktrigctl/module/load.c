@@ -81,24 +81,6 @@ static char *tree_module(void)
 	return path;
 }
 
-static struct kmod_module *find_module(struct kmod_ctx *context)
-{
-	char *path = tree_module();
-	struct kmod_module *module;
-
-	if (path) {
-		module = from_file(context, path);
-		free(path);
-		return module;
-	}
-	if (kmod_module_new_from_name(context, MODULE_NAME, &module) ||
-	    !kmod_module_get_path(module))
-		fail("the module is not built for this kernel, %s; " REBUILD
-		     ", or name the file: ktrigctl load FILE",
-		     kernel_release(), kernel_release());
-	return module;
-}
-
 /* The kernel ignores a parameter that it does not know, so check them here. */
 static char *join_parameters(struct kmod_module *module, char **words,
 			     int count)
@@ -169,11 +151,36 @@ static _Noreturn void explain(struct kmod_module *module, int code,
 	fail("cannot load %s: %s; dmesg may say more", path, strerror(-code));
 }
 
-static int load(struct call *call)
+/* libkmod names a file's module after the file, and would miss our options. */
+static int insert_file(struct kmod_module *file, struct kmod_module *named,
+		       const char *parameters)
 {
-	struct kmod_module *module;
+	char *all = formatted("%s%s", kmod_module_get_options(named) ?: "",
+			      parameters);
+	int code = kmod_module_insert_module(file, 0, all);
+
+	free(all);
+	return code == -EEXIST ? 0 : code;
+}
+
+/* As under modprobe, an install rule runs instead, and need not load it. */
+static int insert_installed(struct kmod_module *module, const char *parameters)
+{
+	int code = kmod_module_probe_insert_module(module, 0, parameters, NULL,
+						   NULL, NULL);
+	const char *rule = kmod_module_get_install_commands(module);
+
+	if (rule && !module_is_loaded())
+		fail("the module was not loaded: a rule in modprobe.d runs '%s' instead",
+		     rule);
+	return code;
+}
+
+static int load_module(struct call *call)
+{
+	struct kmod_module *named, *module;
 	struct kmod_ctx *context;
-	char *parameters;
+	char *parameters, *path;
 	int files, code;
 
 	no_options(call);
@@ -187,22 +194,26 @@ static int load(struct call *call)
 
 	files = call->count && (!strchr(call->operands[0], '=') ||
 				strchr(call->operands[0], '/'));
+	path = files ? must(strdup(call->operands[0])) : tree_module();
 	context = module_context();
-	module = files ? from_file(context, call->operands[0]) :
-			 find_module(context);
+	named = module_by_name(context);
+	module = path ? from_file(context, path) : kmod_module_ref(named);
+	if (!kmod_module_get_path(module))
+		fail("the module is not built for this kernel, %s; " REBUILD
+		     ", or name the file: ktrigctl load FILE",
+		     kernel_release(), kernel_release());
 	parameters = join_parameters(module, call->operands + files,
 				     call->count - files);
 
-	/* Unlike a plain insertion, this heeds the options in modprobe.d. */
-	code = kmod_module_probe_insert_module(module, 0, parameters, NULL,
-					       NULL, NULL);
-	if (code > 0)
-		fail("a rule in modprobe.d stopped the module from loading");
+	code = path ? insert_file(module, named, parameters) :
+		      insert_installed(module, parameters);
 	if (code)
 		explain(module, code, call->count > files);
 
 	free(parameters);
+	free(path);
 	kmod_module_unref(module);
+	kmod_module_unref(named);
 	kmod_unref(context);
 	return EXIT_SUCCESS;
 }
@@ -213,5 +224,5 @@ const struct command load_command = {
 	.summary = "Load the module into the running kernel",
 	.help = "Without FILE it is the ktrigger.ko of the build tree that this program is in,\n"
 		"or else the installed one. The parameters are the limits that status shows.\n",
-	.run = load,
+	.run = load_module,
 };

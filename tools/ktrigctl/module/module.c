@@ -33,3 +33,11 @@ struct kmod_ctx *module_context(void)
 	kmod_set_log_priority(context, 0);
 	return context;
 }
+
+struct kmod_module *module_by_name(struct kmod_ctx *context)
+{
+	struct kmod_module *module = NULL;
+
+	kmod_module_new_from_name(context, MODULE_NAME, &module);
+	return must(module);
+}

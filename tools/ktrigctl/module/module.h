@@ -16,4 +16,7 @@ char *read_attribute(const char *path);
 /* A libkmod context that leaves the messages to us. */
 struct kmod_ctx *module_context(void);
 
+/* The module, whether or not it is installed or loaded. */
+struct kmod_module *module_by_name(struct kmod_ctx *context);
+
 #endif /* KTRIGCTL_MODULE_H */

@@ -65,11 +65,9 @@ static int remove_module(struct call *call)
 		return EXIT_SUCCESS;
 
 	context = module_context();
-	code = kmod_module_new_from_name(context, MODULE_NAME, &module);
-	if (!code) {
-		code = kmod_module_remove_module(module, 0);
-		kmod_module_unref(module);
-	}
+	module = module_by_name(context);
+	code = kmod_module_remove_module(module, 0);
+	kmod_module_unref(module);
 	kmod_unref(context);
 
 	if (code == -EPERM)
