@@ -76,9 +76,10 @@ with the number of periods that it missed, and those use up the count.
 *load* [_FILE_] [_PARAMETER_=_VALUE_]...
 	Load the module. Without _FILE_, build/bin/ktrigctl takes the ktrigger.ko
 	at the top of its build tree if there is one, and otherwise the installed
-	module is loaded. Options in *modprobe.d*(5) apply. The parameters are the
-	limits of *ktrigger*(4), and an unknown one is an error. Loading a loaded
-	module succeeds, unless a file or a parameter would be ignored.
+	module is loaded. Options in *modprobe.d*(5) apply, and to the installed
+	module so do its other rules. The parameters are the limits of
+	*ktrigger*(4), and an unknown one is an error. Loading a loaded module
+	succeeds, unless a file or a parameter would be ignored.
 
 *unload*
 	Remove the module, or name the schedules and the processes that hold it.
@@ -282,6 +283,7 @@ _USER_/_NAME_ is looked up on the server.
 *relay*
 	Join standard input and output to this machine's daemon. To allow a key
 	only this, give it restrict,command="ktrigctl relay" in authorized_keys.
+	Such a key can still run any command as its user, by adding a job.
 
 # OUTPUT
 

@@ -12,6 +12,12 @@ static inline const char *text_of(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key)) ?: "";
 }
 
+/* A member that should be an integer, or zero. */
+static inline json_int_t number_of(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
 /* A member that should be a time, or zero. */
 static inline uint64_t time_of(const json_t *object, const char *key)
 {

@@ -8,12 +8,14 @@ cleanup() {
 	destroy_all
 }
 
-# shellcheck disable=SC2016 # those are scdoc's backquotes
-awk -v folder="$tmp" '
-	/^# / { inside = $2 == "EXAMPLES" }
-	inside && /^```/ { count += open = !open; next }
-	open { gsub(/\\\\/, "\\"); print >(folder "/example" count) }
-' docs/man/ktrigctl.1.scd docs/man/ktrigger-calendar.7.scd
+for page in ktrigctl.1 ktrigger-calendar.7; do
+	sed -n '/^# EXAMPLES/,$p' docs/man/$page.scd >"$tmp/page.scd"
+	number=1
+	while block=$(selftests/docs/shown "$tmp/page.scd" $number); do
+		printf '%s\n' "$block" >"$tmp/example-$page-$number"
+		number=$((number + 1))
+	done
+done
 
 start_daemon
 ln -s /bin/sh "$tmp/submit-orders"

@@ -42,7 +42,8 @@ refused "no WHEN" 2 'say when' ktrigctl wait
 refused "--in with --at" 2 'not both' ktrigctl wait --in 1s --at 17:00
 refused "--in twice" 2 'given twice' ktrigctl wait --in 1s --in 2s
 for twice in 'watch q --count' 'next @daily --from' 'create q --clock' \
-	'create q --slack' 'create q --mode' 'create q --group'; do
+	'create q --slack' 'create q --mode' 'create q --group' \
+	'check f --plugins'; do
 	# shellcheck disable=SC2086 # several words
 	refused "$twice twice" 2 'given twice' ktrigctl $twice 1 ${twice##* } 2
 done

@@ -151,7 +151,7 @@ await "and then the new build starts" status_is own '^first '
 # refused WHAT REGEX: a reload says so, and leaves the file's jobs as they were.
 refused() {
 	run ktrigctl job reload
-	like "a reload refuses $1" "$status $err" "jobs/own:[0-9]+: job own: .*$2"
+	like "a reload refuses $1" "$status $err" "jobs/own:[0-9]+: error: job own: .*$2"
 	is "and keeps the last good version" \
 		"$(listed own .status), $(listed later .name)" "$old, "
 }

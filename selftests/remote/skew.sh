@@ -48,6 +48,9 @@ before=$(date +%s) meant=$(date -d '2100-03-14 09:00' +%s)
 due=$(added timed --at '2100-03-14 09:00')
 check "--at is on this clock, in this zone" \
 	between "$meant" "$due" $((meant + $(date +%s) - before))
+due=$(added alone --at '2100-03-14 09:00' --set cluster=false)
+check "with cluster=false too" \
+	between "$meant" "$due" $((meant + $(date +%s) - before))
 run ktrigctl -H slow job add noon --cron '0 12 * * *' -- true
 like "--cron is in this zone" "$out" '^Next run: .* 12:00:00 \(in '
 like "and the skew is pointed out" "$err" "clock is (1h00m|59m5.s) ahead"

@@ -45,6 +45,17 @@ void bad_usage(const struct call *call, const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
+bool common_option(struct call *call, int option)
+{
+	if (option == OPTION_JSON)
+		call->json = true;
+	else if (option == 'H')
+		call->host = optarg;
+	else
+		return false;
+	return true;
+}
+
 int next_option(struct call *call, const struct option *options)
 {
 	for (;;) {
@@ -63,12 +74,6 @@ int next_option(struct call *call, const struct option *options)
 		case 1:
 			call->operands[call->count++] = optarg;
 			break;
-		case OPTION_JSON:
-			call->json = true;
-			break;
-		case 'H':
-			call->host = optarg;
-			break;
 		case 'h':
 			show_help(call->command);
 		case ':':
@@ -77,7 +82,8 @@ int next_option(struct call *call, const struct option *options)
 			bad_usage(call, "%s has no option '%s'",
 				  call->command->name, word);
 		default:
-			return option;
+			if (!common_option(call, option))
+				return option;
 		}
 	}
 }

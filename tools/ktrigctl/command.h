@@ -14,7 +14,7 @@ struct call;
 /**
  * struct command - an entry of the table in main.c
  * @name: one word, or two for a member of a family, as in "job list"
- * @usage: its arguments, a line for each form
+ * @usage: its arguments, a line for each form; NULL if it has none
  * @summary: a few words for the list of commands
  * @help: the rest of its --help, in whole lines; may be NULL
  * @remote: it takes -H
@@ -71,6 +71,9 @@ enum {
 	FLAG_OPTION("json", OPTION_JSON), FLAG_OPTION("help", 'h'), \
 	VALUE_OPTION("host", 'H'), {}
 /* clang-format on */
+
+/* Keep @option if it is --json or -H, and say whether it was. */
+bool common_option(struct call *call, int option);
 
 /*
  * Return the command's next option, with its value in optarg, or zero when none

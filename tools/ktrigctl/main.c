@@ -102,8 +102,11 @@ static void read_command(struct call *call, int argc, char **argv)
 
 	while (!call->command) {
 		const char *word = argv[optind];
+		int option = getopt_long(argc, argv, "-:hH:V", options, NULL);
 
-		switch (getopt_long(argc, argv, "-:hH:V", options, NULL)) {
+		if (common_option(call, option))
+			continue;
+		switch (option) {
 		case 1:
 			call->command = find_command(family, word);
 			if (call->command)
@@ -116,12 +119,6 @@ static void read_command(struct call *call, int argc, char **argv)
 				bad_value(
 					"there is no command '%s%s%s'; see 'ktrigctl --help'",
 					family ?: "", family ? " " : "", word);
-			break;
-		case OPTION_JSON:
-			call->json = true;
-			break;
-		case 'H':
-			call->host = optarg;
 			break;
 		case 'h':
 			help = true;

@@ -34,8 +34,8 @@ json_t *job_request(const char *kind, const char *name)
 		free(user);
 		name = slash + 1;
 	}
-	if (name)
-		json_object_set_new(request, "name", json_text(name));
+	if (name && json_object_set_new(request, "name", json_string(name)))
+		bad_value("'%s' is no job's name: those are UTF-8", name);
 	return request;
 }
 

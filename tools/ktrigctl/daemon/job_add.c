@@ -3,56 +3,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../jobfiles/jobfiles.h"
 #include "../when.h"
 #include "job.h"
+#include "job_keys.h"
 
 static void set_key(json_t *keys, const char *key, const char *value)
 {
-	if (json_object_get(keys, key))
-		bad_value("%s is given twice", key);
-	if (json_object_set_new(keys, key, json_string(value)))
-		bad_value("%s: a job's keys and values must be UTF-8", key);
+	struct ktrigger_error error;
+
+	if (kt_keys_set(keys, key, value, &error))
+		fail_with(&error);
 }
 
-static void set_pair(json_t *keys, const char *pair)
-{
-	const char *equals = strchr(pair, '=');
-	char *key;
-
-	if (!equals || equals == pair)
-		bad_value("--set takes KEY=VALUE, not \"%s\"", pair);
-	key = must(strndup(pair, equals - pair));
-	set_key(keys, key, equals + 1);
-	free(key);
-}
-
-/* Case does not matter in a key. @names ends with NULL. */
+/* @names ends with NULL. */
 static bool has_any(json_t *keys, const char *const *names)
 {
-	const char *key;
-	json_t *value;
-
-	for (; *names; names++)
-		json_object_foreach(keys, key, value)
-			if (!strcasecmp(key, *names))
-				return true;
-	return false;
+	while (*names && !kt_keys_get(keys, *names))
+		names++;
+	return *names;
 }
 
-/* A local time means another instant in another zone. */
-static bool is_local(const struct when *when)
+/* A bad value is left for the daemon to refuse. */
+static bool is_for_cluster(json_t *keys)
 {
-	struct ktrigger_zone *east = parse_zone("TZ=EAST-1");
-	struct ktrigger_zone *west = parse_zone("TZ=WEST+1");
-	uint64_t there, here, now = read_clock(CLOCK_REALTIME);
-	bool local =
-		!ktrigger_time_parse(when->text.at, east, now, &there, NULL) &&
-		!ktrigger_time_parse(when->text.at, west, now, &here, NULL) &&
-		there != here;
+	bool cluster = false;
 
-	ktrigger_zone_close(east);
-	ktrigger_zone_close(west);
-	return local;
+	job_parse_boolean(kt_keys_get(keys, "cluster") ?: "", &cluster, NULL);
+	return cluster;
 }
 
 /* Kept as a local time, it stays right if the zone's rules are changed. */
@@ -65,7 +43,7 @@ static void set_at(json_t *keys, const struct when *when)
 	ktrigger_zone_to_local(when->zone, when->time / KTRIGGER_SECOND,
 			       &local);
 	strftime(text, sizeof(text), "%F %T", &local);
-	if (!is_local(when) ||
+	if (!job_time_is_local(when->text.at) ||
 	    ktrigger_time_parse(text, when->zone, 0, &back, NULL) ||
 	    back != when->time)
 		ktrigger_time_format_ns(text, when->time);
@@ -78,14 +56,11 @@ static void set_when(json_t *keys, struct when *when, const struct call *call)
 	static const char *const zoned[] = { "at", "cron", "pluginName",
 					     "schedule", NULL };
 	const char *cron = when->text.cron;
-	const char *zone = json_string_value(json_object_get(keys, "zone"));
+	const char *zone = kt_keys_get(keys, "zone");
 
-	if (when->text.zone)
-		set_key(keys, "zone", when->text.zone);
-	if (cron)
-		set_key(keys, "cron", cron);
-	if (when->text.every)
-		set_key(keys, "every", when->text.every);
+	set_key(keys, "zone", when->text.zone);
+	set_key(keys, "cron", cron);
+	set_key(keys, "every", when->text.every);
 	if (zone && (when->text.at || cron))
 		when->text.zone = zone;
 	if (when_given(when) && (!cron || strcasecmp(cron, "@reboot")))
@@ -94,7 +69,7 @@ static void set_when(json_t *keys, struct when *when, const struct call *call)
 	if (when->zone || !(when->text.at || has_any(keys, zoned)))
 		return;
 	when->zone = parse_zone(NULL);
-	if (!json_object_get(keys, "zone"))
+	if (!kt_keys_get(keys, "zone"))
 		set_key(keys, "zone", ktrigger_zone_name(when->zone));
 }
 
@@ -117,24 +92,13 @@ static void set_start(json_t *request, const struct when *when,
 	int64_t left = when->delay > spent ? when->delay - spent : 0;
 
 	/* A cluster's machines must all have the same slots. */
-	if (when->text.at &&
-	    (json_object_get(keys, "cluster") || clocks_agree(client))) {
+	if (when->text.at && (is_for_cluster(keys) || clocks_agree(client))) {
 		set_at(keys, when);
 		return;
 	}
 	if (when->text.at)
 		left = when->time - read_clock(CLOCK_REALTIME);
 	json_object_set_new(request, "in_ns", json_integer(left));
-}
-
-static void set_arguments(json_t *keys, char **argv)
-{
-	char key[32];
-
-	for (int i = 0; argv && argv[i]; i++) {
-		snprintf(key, sizeof(key), "argv.%d", i);
-		set_key(keys, key, argv[i]);
-	}
 }
 
 /* The daemon would say the same, but in the words of a job file. */
@@ -175,18 +139,21 @@ static int run(struct call *call)
 	json_t *keys = must(json_object()), *request, *job;
 	uint64_t began = read_clock(CLOCK_BOOTTIME);
 	struct ktrigger_client *client;
+	struct ktrigger_error error;
 	struct when when = {};
 	int option;
 
 	while ((option = next_option(call, options))) {
 		if (option == 'p')
 			set_key(keys, "schedule", optarg);
-		else if (option == 's')
-			set_pair(keys, optarg);
-		else
+		else if (option != 's')
 			when_option(&when, call, option);
+		else if (kt_keys_set_pair(keys, "", optarg, &error))
+			fail_with(&error);
 	}
-	set_arguments(keys, take_command_line(call));
+	if (kt_keys_set_argv(keys, (const char **)take_command_line(call),
+			     &error))
+		fail_with(&error);
 	expect_operands(call, "NAME");
 	set_when(keys, &when, call);
 	check_complete(keys, &when, call);

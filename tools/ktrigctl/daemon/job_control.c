@@ -23,14 +23,9 @@ static int act_on_job(struct call *call)
 
 static void report_problem(json_t *problem, void *unused)
 {
-	int line = json_integer_value(json_object_get(problem, "line"));
-	const char *file = text_of(problem, "file");
-	const char *message = text_of(problem, "message");
-
-	if (line)
-		report("%s:%d: %s", file, line, message);
-	else
-		report("%s: %s", file, message);
+	report_in_file(text_of(problem, "file"), number_of(problem, "line"),
+		       json_is_true(json_object_get(problem, "error")),
+		       text_of(problem, "message"));
 }
 
 static int reload(struct call *call)
@@ -42,7 +37,7 @@ static int reload(struct call *call)
 	expect_operands(call, "");
 	result = ask_daemon(call, job_request("reload", NULL),
 			    call->json ? print_item : report_problem, NULL);
-	bad = json_integer_value(json_object_get(result, "bad_files"));
+	bad = number_of(result, "bad_files");
 	json_decref(result);
 	return bad ? EXIT_FAILURE : EXIT_SUCCESS;
 }
@@ -85,7 +80,6 @@ const struct command job_remove_command = {
 
 const struct command job_reload_command = {
 	.name = "job reload",
-	.usage = "",
 	.summary = "Read the job files and crontabs again",
 	.help = "A file with errors keeps its last good version, and the exit status is 1.\n",
 	.remote = true,

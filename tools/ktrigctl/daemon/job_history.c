@@ -22,11 +22,6 @@ struct view {
 	bool all;
 };
 
-static json_int_t number_of(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
-
 static bool alike(const json_t *a, const json_t *b)
 {
 	static const char *const keys[] = { "outcome", "detail", "attempts",

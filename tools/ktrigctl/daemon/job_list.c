@@ -124,8 +124,7 @@ static int list(struct call *call, const char *kind, const char *none,
 		print(items);
 	else if (!call->json)
 		puts(none);
-	if (!call->json &&
-	    json_integer_value(json_object_get(result, "bad_files")))
+	if (!call->json && number_of(result, "bad_files"))
 		report("some files had errors, so jobs may be missing or out of date; 'ktrigctl job reload' shows them");
 	json_decref(result);
 	json_decref(items);
@@ -144,7 +143,6 @@ static int run_plugins(struct call *call)
 
 const struct command job_list_command = {
 	.name = "job list",
-	.usage = "",
 	.summary = "Show jobs, their next runs and recent outcomes",
 	.help = "RECENT has a mark for each of the last ten records, oldest first:\n"
 		"  . ok      > running   F failed   T timeout  I interrupted\n"
@@ -156,7 +154,6 @@ const struct command job_list_command = {
 
 const struct command job_plugins_command = {
 	.name = "job plugins",
-	.usage = "",
 	.summary = "Show the plugins and their parameters",
 	.remote = true,
 	.run = run_plugins,

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "../output/format.h"
+#include "../output/owners.h"
 #include "../output/progress.h"
 #include "counters.h"
 #include "named.h"
@@ -95,7 +96,7 @@ static void print_counters(const struct ktrigger_status *status)
 	print_field("Clock", "%s, %s slack", clock_name(config->clock),
 		    config->slack ? exact(config->slack).text : "no");
 	print_field("Owner", "%s, group %s, mode %04o",
-		    owner_name(status->owner), group_name(config->group),
+		    user_name(status->owner), group_name(config->group),
 		    config->mode);
 	print_field("Live", "%s", grouped(status->live).text);
 	print_field("Fired", "%s", grouped(status->fired).text);

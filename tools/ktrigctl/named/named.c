@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Finding a named schedule, and describing it. */
 #include <errno.h>
-#include <grp.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "../output/format.h"
+#include "../output/owners.h"
 #include "named.h"
 
 static const char *const clock_names[] = {
@@ -138,31 +138,13 @@ struct ktrigger_add when_trigger(const struct when *when, int64_t offset)
 	return trigger;
 }
 
-const char *owner_name(uid_t owner)
-{
-	const struct passwd *entry = getpwuid(owner);
-	static char number[NUMBER_SIZE];
-
-	*put_number(number, owner) = '\0';
-	return entry ? entry->pw_name : number;
-}
-
-const char *group_name(gid_t group)
-{
-	const struct group *entry = getgrgid(group);
-	static char number[NUMBER_SIZE];
-
-	*put_number(number, group) = '\0';
-	return entry ? entry->gr_name : number;
-}
-
 const char *schedule_label(const struct ktrigger_status *status)
 {
 	static char label[LINE_SIZE + KTRIGGER_NAME_SIZE];
 	bool own = status->owner == geteuid();
 
 	snprintf(label, sizeof(label), "%s%s%s",
-		 own ? "" : owner_name(status->owner), own ? "" : "/",
+		 own ? "" : user_name(status->owner), own ? "" : "/",
 		 status->config.name);
 	return label;
 }
@@ -187,7 +169,7 @@ json_t *schedule_json(const struct ktrigger_status *status)
 	return json_pack("{s:s,s:I,s:o,s:I,s:o,s:o,s:s,s:b,s:b,s:b,s:I,s:I,s:I,s:I,s:I,s:I}",
 			 "name", config->name,
 			 "owner", (json_int_t)status->owner,
-			 "owner_name", json_text(owner_name(status->owner)),
+			 "owner_name", json_text(user_name(status->owner)),
 			 "group", (json_int_t)config->group,
 			 "group_name", json_text(group_name(config->group)),
 			 "mode", json_sprintf("%04o", config->mode),

@@ -43,10 +43,6 @@ uint64_t deadline_at(uint64_t time, int64_t offset);
 const char *clock_name(clockid_t clock);
 clockid_t parse_clock(const char *name);
 
-/* These give a name or else the number, until their next call. */
-const char *owner_name(uid_t owner);
-const char *group_name(gid_t group);
-
 /* What the caller would type to name a schedule, until the next call. */
 const char *schedule_label(const struct ktrigger_status *status);
 

@@ -127,6 +127,17 @@ void fail_with(const struct ktrigger_error *error)
 	fail("%s", error->message);
 }
 
+void report_in_file(const char *file, unsigned int line, bool error,
+		    const char *message)
+{
+	const char *kind = error ? "error" : "notice";
+
+	if (line)
+		report("%s:%u: %s: %s", file, line, kind, message);
+	else
+		report("%s: %s: %s", file, kind, message);
+}
+
 void print_field(const char *label, const char *format, ...)
 {
 	va_list arguments;

@@ -27,6 +27,10 @@ _Noreturn void bad_value(const char *format, ...)
 /* Exit with the library's message: by bad_value() if a value is at fault. */
 _Noreturn void fail_with(const struct ktrigger_error *error);
 
+/* Report an error or a notice about a job file; @line is zero for all of it. */
+void report_in_file(const char *file, unsigned int line, bool error,
+		    const char *message);
+
 /* Return what was just allocated, or exit if it is NULL. */
 void *must(void *allocated) __attribute__((returns_nonnull));
 

@@ -12,7 +12,7 @@ struct libscols_table *table_new(const char *headings)
 	char *copy = must(strdup(headings));
 	const char *bold = colour(stdout, BOLD);
 
-	scols_table_enable_colors(table, *bold);
+	scols_table_enable_colors(table, *bold != '\0');
 	scols_table_set_column_separator(table, "  ");
 	for (char *rest = copy; rest;) {
 		char *name = strsep(&rest, ",");

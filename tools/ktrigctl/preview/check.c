@@ -9,6 +9,7 @@
 #include "../../jobfiles/jobfiles.h"
 #include "../command.h"
 #include "../output/format.h"
+#include "../output/owners.h"
 #include "../output/table.h"
 
 struct check {
@@ -20,36 +21,7 @@ struct check {
 	/* The last user looked up: jobs come in runs, and NSS can be slow. */
 	char *user;
 	bool user_exists;
-	uid_t owner;
-	char *owner_name;
 };
-
-static void say(const struct job_file *file, unsigned int line, bool error,
-		const char *message)
-{
-	const char *kind = error ? "error" : "notice";
-
-	if (line)
-		report("%s:%u: %s: %s", file->label, line, kind, message);
-	else
-		report("%s: %s: %s", file->label, kind, message);
-}
-
-static const char *owner_name(struct check *check, uid_t owner)
-{
-	const struct passwd *entry;
-
-	if (check->owner_name && check->owner == owner)
-		return check->owner_name;
-	entry = getpwuid(owner);
-	free(check->owner_name);
-	check->owner = owner;
-	if (entry)
-		check->owner_name = strdup(entry->pw_name);
-	else if (asprintf(&check->owner_name, "%u", owner) < 0)
-		check->owner_name = NULL;
-	return must(check->owner_name);
-}
 
 static bool user_exists(struct check *check, const char *user)
 {
@@ -141,7 +113,7 @@ static void print_job(const struct job_file *file, const struct job_def *def,
 static void show_job(struct check *check, const struct job_file *file,
 		     const struct job_def *def)
 {
-	const char *user = def->user ?: owner_name(check, def->owner);
+	const char *user = def->user ?: user_name(def->owner);
 	uint64_t origin = def->cluster ? 0 : check->now;
 	uint64_t next = job_def_next(def, origin, check->now);
 	char *schedule = must(job_def_schedule_text(def));
@@ -170,9 +142,11 @@ static size_t check_path(struct check *check, const char *path)
 		const struct job_diagnostic *said = file->diagnostics;
 
 		for (i = 0; i < file->diagnostic_count; i++)
-			say(file, said[i].line, said[i].error, said[i].message);
+			report_in_file(file->label, said[i].line, said[i].error,
+				       said[i].message);
 		if (!file->job_count && !file->diagnostic_count)
-			say(file, 0, false, "it holds no jobs");
+			report_in_file(file->label, 0, false,
+				       "it holds no jobs");
 		for (i = 0; i < file->job_count; i++)
 			show_job(check, file, file->jobs[i]);
 		errors += file->error_count;
@@ -193,7 +167,7 @@ static void read_options(struct call *call, struct check *check)
 
 	while ((option = next_option(call, options))) {
 		if (option == 'p')
-			check->plugins = optarg;
+			keep_once(&check->plugins, call, "plugins");
 		else if (check->reader.format != JOB_FORMAT_KEYS)
 			bad_usage(call,
 				  "give --crontab or --user-crontab once");
@@ -203,13 +177,13 @@ static void read_options(struct call *call, struct check *check)
 			check->reader.format = JOB_FORMAT_USER_CRONTAB;
 	}
 	expect_operands(call, "FILE...");
+	check->plugins = check->plugins ?: JOB_PLUGIN_FOLDER;
 }
 
 static int run_check(struct call *call)
 {
 	struct check check = {
 		.reader.inspect = true,
-		.plugins = JOB_PLUGIN_FOLDER,
 		.now = time(NULL) * KTRIGGER_SECOND,
 	};
 	size_t errors = 0;
@@ -225,7 +199,6 @@ static int run_check(struct call *call)
 		table_print(check.table);
 
 	job_zones_free(check.reader.zones);
-	free(check.owner_name);
 	free(check.user);
 	return errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }
