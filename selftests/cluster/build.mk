@@ -9,7 +9,7 @@ $(call needs,build/bin/ktrigctl build/bin/ktriggerd \
 	build/selftests/daemon/ktriggerd $(cache)/postgresql)
 
 .PHONY: torture-cluster
-torture: torture-cluster
+torture-steps += cluster
 torture-cluster: build/bin/ktrigctl build/bin/ktriggerd $(cache)/postgresql
 	@PATH="$(CURDIR)/build/bin:$$PATH" KTRIGGER_BUILD="$(CURDIR)/build" \
 		BLOWS=$${BLOWS:-500} SEED=$${SEED:-$$$$} \

@@ -7,7 +7,7 @@ $(call host-test,crash.sh history.sh policies.sh reload.sh socket.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd build/$(here)/ktriggerd)
 
 .PHONY: torture-daemon
-torture: torture-daemon
+torture-steps += daemon
 torture-daemon: build/bin/ktrigctl build/bin/ktriggerd
 	@PATH="$(CURDIR)/build/bin:$$PATH" KTRIGGER_BUILD="$(CURDIR)/build" \
 		KILLS=$${KILLS:-1000} SEED=$${SEED:-$$$$} selftests/daemon/crash.sh

@@ -36,6 +36,6 @@ $(call host-test,seeds.sh)
 $(call needs,$(fuzz-targets:%=build/fuzz/%/replay))
 
 .PHONY: torture-fuzz
-torture: torture-fuzz
+torture-steps += fuzz
 torture-fuzz: $(FUZZ:%=build/fuzz/%/fuzzer)
 	@selftests/fuzz/run $(FUZZ_SECONDS) $(FUZZ)

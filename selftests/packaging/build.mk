@@ -28,6 +28,6 @@ build/results/machine-%.log: $(machines)/%/disk FORCE
 	$(call say,TEST,'machine $*') selftests/packaging/machine/boot $(<D) \
 		$(boots.$*) >$@ 2>&1
 
-torture: torture-install
+torture-steps += install
 torture-install: $(foreach m,debs git,build/results/machine-$m.log)
 	@awk -f selftests/report.awk $^ </dev/null

@@ -13,7 +13,7 @@ $(call binary,selftests/torture/allocations,allocations.c ../device/helper.c)
 # $(call torture-step,NAME,KERNEL,PROGRAM,ARGUMENTS,VMFLAGS)
 define torture-rule
 .PHONY: torture-$1
-torture: torture-$1
+torture-steps += $1
 torture-$1: build/selftests/torture/$3 $(call guest,$2)
 	$$(call say,TORTURE,$1) mkdir -p build/results; \
 	tools/vm/run --kernel $2 $5 $$< $4 >build/results/$$@.log 2>&1; \

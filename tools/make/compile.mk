@@ -10,13 +10,12 @@ base-cflags := -std=gnu11 -Wall -Wextra -pthread -D_GNU_SOURCE \
 	-Iuapi -Ilib/include -Ilib/common
 test-cflags := -Iselftests/include -isystem $(linux-tools)
 
-variants := plain asan tsan 32 arm64 fuzz coverage
+variants := plain asan tsan 32 fuzz coverage
 cc.plain = $(CC) -fPIC -fno-semantic-interposition
 cc.asan = $(CC) -fPIC -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 cc.tsan = $(CC) -fPIC -fsanitize=thread
 cc.32 = $(CC32) -static -D_TIME_BITS=64
-cc.arm64 = aarch64-linux-gnu-gcc -static
 cc.fuzz = clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 # A process that ends with _exit() would not write its counts.
 cc.coverage = $(CC) -fPIC --coverage -fprofile-update=atomic -D_exit=exit

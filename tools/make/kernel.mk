@@ -1,14 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The module, for this machine and for each guest kernel.
 
-packages += bc bison flex libelf-dev lz4
-
-# What only the more distant guests need is installed only for them.
-ifneq ($(filter torture torture-% guest-arm64 guest-recent arm64 recent, \
-	$(MAKECMDGOALS) $(KERNELS)),)
-packages += debootstrap gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-	qemu-system-arm
-endif
+# For the objtool that comes with a kernel's headers.
+packages += libelf1
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
@@ -58,17 +52,22 @@ endef
 
 # $(call debian-kernel,NAME,FLAVOUR) and $(call built-kernel,NAME,CONFIGS)
 debian-kernel = $(eval $(call kernel-rules,$1,$(cache)/kernel-$1,debian-kernel,$2))
+configs = $(patsubst %,tools/vm/kernels/%.config,base $1)
 built-kernel = $(eval $(call kernel-rules,$1,$(cache)/kernel-$1-$(firstword \
-	$(shell grep -h ^CONFIG $2 | cksum)),built-kernel,$(linux-source) $2,$(linux-source)))
+	$(shell grep -h ^CONFIG $(call configs,$2) | cksum)),built-kernel, \
+	$(linux-source) $(call configs,$2),$(linux-source)))
 
+ifdef cross
+$(call built-kernel,arm64,arm64)
+else
 $(call debian-kernel,6.1,cloud-amd64)
 $(call debian-kernel,6.12,6.12-cloud-amd64)
 $(call debian-kernel,6.1-rt,rt-amd64)
 $(call debian-kernel,6.12-rt,6.12-rt-amd64)
-$(call built-kernel,debug,$(addprefix tools/vm/kernels/,base.config debug.config))
-$(call built-kernel,kcsan,$(addprefix tools/vm/kernels/,base.config kcsan.config))
-$(eval $(call kernel-rules,arm64,$(cache)/kernel-arm64,arm64-kernel,6.12-cloud-arm64))
+$(call built-kernel,debug,x86 debug)
+$(call built-kernel,kcsan,x86 kcsan)
 $(eval $(call kernel-rules,recent,$(cache)/kernel-recent,backported-kernel,trixie cloud-amd64))
+endif
 
 kbuild-prefix.recent := tools/make/in-chroot $(cache)/kernel-recent/root
 kbuild-flags.recent := CONFIG_PAHOLE_VERSION=0

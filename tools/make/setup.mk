@@ -6,7 +6,7 @@ packages := gcc gcc-i686-linux-gnu libc6-dev libc6-dev-i386-cross pkgconf \
 
 # Only these goals install anything; their recipes wait for $(ready).
 setup-goals := setup test lint format demo bench torture \
-	coverage coverage-% demo-% bench-% torture-% guest-%
+	coverage coverage-% bench-% torture-% guest-%
 ready := $(if $(filter $(setup-goals),$(MAKECMDGOALS)),setup)
 
 .PHONY: setup
@@ -16,7 +16,7 @@ setup:
 # $(call unpack,NAME,PACKAGES)
 define unpack-rule
 $(cache)/$1: | $(ready)
-	@tools/make/fetch packages $$@ $2
+	@tools/make/fetch $(cross:=-)packages $$@ $2
 endef
 unpack = $(eval $(unpack-rule))
 

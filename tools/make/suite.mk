@@ -24,35 +24,50 @@ build/results/host/$1.log: $1 $(call of-folders,needs,$1) FORCE | $(ready)
 endef
 $(foreach t,$(on-host),$(eval $(call host-rule,$t)))
 
-# A static program cannot put its own malloc() in front of the C library's.
-arm64-tests := $(filter-out build/selftests/faults/%,$(arm64-tests))
+in-guest := $(call chosen,$(guest-tests))
+guest-logs = $(if $(in-guest),$(1:%=build/results/%.log))
 
-# Each kernel boots once for its tests, and once more, on one CPU, for those that
-# suspend it: with two, a guest has been seen to stop instead of resuming.
-tests-on = $(call chosen,$(if $(filter arm64,$1),$(arm64-tests),$(guest-tests)))
-guest-logs = $(foreach k,$1,$(if $(call tests-on,$k),build/results/$k.log))
+# A folder's other tests may need a guest, but a guest does not.
+guest-files := selftests/run selftests/tap.sh $(in-guest) \
+	$(filter-out $(call guest,%),$(call of-folders,needs,$(in-guest)))
 
-# $(call boot,KERNEL,TESTS,OPTIONS), in a recipe that needs the guest's files
+# $(call boot,KERNEL,TESTS,OPTIONS)
 boot = $(if $2,tools/vm/run --kernel $1 --timeout 7200 $3 \
-	$(addprefix --file ,$(filter-out FORCE,$^)) \
+	$(addprefix --file ,$(guest-files)) \
 	$(addprefix --program ,$(call of-folders,programs,$2)) \
 	$(VMFLAGS) selftests/run $1 $2 >>$@ 2>&1; \
 	printf '\n@@ guest $1 %d\n' $$? >>$@;)
 
-# $(call guest-rule,KERNEL,TESTS)
-define guest-rule
-build/results/$1.log: $(call guest,$1) selftests/run selftests/tap.sh $2 \
-		$(call of-folders,needs,$2) FORCE | $(ready)
-	$$(call say,TEST,'guest $1') : >$$@; \
-	$$(call boot,$1,$(filter-out $(suspending-tests),$2)) \
-	$$(call boot,$1,$(filter $(suspending-tests),$2),--cpus 1)
-endef
-$(foreach k,$(kernels), \
-	$(eval $(call guest-rule,$k,$(call tests-on,$k))))
+# Each kernel boots once for its tests, and once more, on one CPU, for those that
+# suspend it: with two, a guest has been seen to stop instead of resuming.
+$(kernels:%=build/results/%.log): build/results/%.log: $(call guest,%) \
+		$(guest-files) FORCE | $(ready)
+	$(call say,TEST,'guest $*') : >$@; \
+	$(call boot,$*,$(filter-out $(suspending-tests),$(in-guest))) \
+	$(call boot,$*,$(filter $(suspending-tests),$(in-guest)),--cpus 1)
 
 .PHONY: test torture-kernels FORCE
 test: $(call guest-logs,$(KERNELS)) $(host-logs)
-torture: torture-kernels
 torture-kernels: $(call guest-logs,$(TORTURE_KERNELS))
 test torture-kernels:
 	@awk -f selftests/report.awk $^ </dev/null
+
+# The copy keeps its files' times, so only what has changed is built again.
+arm64-sources := Kbuild Makefile README.md docs lib module selftests tools uapi
+
+.PHONY: torture-arm64
+torture-arm64: | $(linux-tools)
+	@mkdir -p build/arm64/build $(cache)/arm64
+	@ln -sfr $(linux-source) $(linux-tools) $(cache)/arm64
+	@ln -sfnr $(cache)/arm64 build/arm64/$(cache)
+	@rm -rf $(arm64-sources:%=build/arm64/%)
+	@cp -a $(arm64-sources) build/arm64
+	@ln -sf tools/make/arm64.mk build/arm64/GNUmakefile
+	@$(MAKE) -C build/arm64 test
+
+# A step wants the CPUs to itself, and one that fails does not stop the rest.
+torture: | $(ready)
+	@for step in $(addprefix torture-,kernels arm64 $(torture-steps)); do \
+		$(MAKE) $$step || failed="$$failed $$step"; \
+	done; \
+	[ -z "$$failed" ] || { echo "failed:$$failed" >&2; exit 1; }

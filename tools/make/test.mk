@@ -25,11 +25,9 @@ declare-variants = $(foreach f,$(call local,$2),$(foreach v,$3, \
 declare-tests = $(call declare-variants,$1,$2,$(or $3,plain),$4,$5) \
 	$(call declare-variants,covered-$1,$(filter %.c,$2),coverage,$4,$5)
 
-# $(call host-test,FILES[,VARIANTS[,SOURCES[,USES]]]), and the same for
-# guests. The arm64 guest has only the C tests that use no other library.
+# $(call host-test,FILES[,VARIANTS[,SOURCES[,USES]]]), and the same for guests
 host-test = $(call declare-tests,host,$1,$2,$3,$4)
-guest-test = $(call declare-tests,guest,$1,$2,$3,$4) \
-	$(if $4,,$(call declare-variants,arm64,$(filter %.c,$1),arm64,$3))
+guest-test = $(call declare-tests,guest,$1,$2,$3,$4)
 
 # $(call needs,PATHS) and $(call guest-programs,NAMES), for a folder's tests
 needs = $(eval needs.$(here) += $1)

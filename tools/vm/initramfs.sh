@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Assembles the guest's files in $root. They keep the paths they have here.
-# shellcheck shell=bash disable=SC2154 # tools/vm/run sets $root, $top and $kernel
+# shellcheck shell=bash disable=SC2154 # tools/vm/run sets $root, $top and $system
 
 add_base() {
 	mkdir -p "$root"/{dev,proc,sys,root,run,tmp,var/tmp,"$top","$PWD"} \
@@ -8,14 +8,7 @@ add_base() {
 	ln -s usr/{bin,sbin,lib,lib64} "$root"
 	ln -s ../run "$root/var/run"
 	cp -r "$top"/tools/vm/{init,etc} "$root"
-	if [ "$kernel" = arm64 ]; then
-		cp "$top/build/cache/busybox-arm64/bin/busybox" "$root/usr/bin"
-		ln -s busybox "$root/usr/bin/sh"
-	else
-		cp "$top/build/cache/busybox/bin/busybox" "$root/usr/bin"
-		# busybox's shell would prefer its applets to added programs.
-		add_files /bin/sh
-	fi
+	cp "$top/build/cache/busybox/bin/busybox" "$root/usr/bin"
 	tar -c -C / --exclude right --exclude posix usr/share/zoneinfo |
 		tar -x -C "$root"
 	ln -s /usr/share/zoneinfo/UTC "$root/etc/localtime"
@@ -27,6 +20,22 @@ add_files() {
 
 	mapfile -t paths < <(realpath -sm -- "$@" | sort -u)
 	cp -RHf --parents --preserve=timestamps -t "$root" "${paths[@]}"
+}
+
+# add_program NAME: it takes the place of busybox's.
+add_program() {
+	local path=$system/usr/sbin:$system/usr/bin:$system/bin program
+
+	[ -n "$system" ] || path+=:$PATH
+	program=$(PATH=$path type -P "$1") ||
+		die 2 "there is no program $1 to copy into the guest"
+	cp -f "$program" "$root/usr/bin"
+}
+
+# ldd cannot read another architecture's programs, so they get every library.
+add_foreign_libraries() {
+	(cd "$system" && find lib usr/lib -name '*.so*' \
+		-exec cp -P --parents -t "$root" {} +)
 }
 
 # The C library loads libgcc_s by itself, to end a thread.
