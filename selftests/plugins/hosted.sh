@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Plugins under ktriggerd: their calls, their failures and their new builds.
 # shellcheck disable=SC2317 # await calls the functions
-. selftests/daemon/lib.sh
+. selftests/plugins/lib.sh
 
 built=$KTRIGGER_BUILD/selftests/plugins
 examples=$KTRIGGER_BUILD/examples/plugins
@@ -48,10 +48,6 @@ job own own 'do=nothing' >"$tmp/jobs/own"
 export PROBE_SECRET=secret LD_LIBRARY_PATH="$tmp/elsewhere"
 start_daemon --plugins "$tmp/plugins" --grace 2s --log-level info
 
-status_is() {
-	listed "$1" .status | grep -Eq -- "$2"
-}
-
 # ends JOB OUTCOME REGEX: run it, and look at its record.
 ends() {
 	ktrigctl job run "$1" >/dev/null 2>&1
@@ -89,6 +85,10 @@ check "the log gives the job's file and line" \
 	grep -q "jobs/all:$(sed -n '/job.typo/=' "$tmp/jobs/all" | xargs expr 1 +): job typo" "$log"
 ends broken failed 'signal 9'
 ends text failed 'text.so: it does not load'
+cat "$examples/counter.so" >"$tmp/plugins/text.so"
+ktrigctl job run text
+await "a build that never started is not kept" has text ok
+echo text >"$tmp/plugins/text.so"
 ends stray failed 'no plugin stray.so'
 await "a schedule's crash is shown" status_is next-crash 'signal 9'
 await "so is one that does not advance" status_is next-stall 'not later'
@@ -168,6 +168,10 @@ cat "$examples/counter.so" >"$tmp/jobs/own.so"
 refused "one that lacks a parameter" "no parameter 'do'"
 ktrigctl job run own
 await "the old build still runs" has own ok 3
+kill -KILL "$(host_of own)"
+eventually status_is own 'signal 9'
+ktrigctl job run own
+await "even in a new host" has own ok 4
 
 inits=$(grep -c 'own: <init>' "$log")
 cat "$built/second.so" >"$tmp/jobs/own.so"
@@ -182,7 +186,7 @@ cat "$built/stuck.so" >"$tmp/jobs/own.so"
 kill -HUP "$daemon"
 ktrigctl job reload >/dev/null 2>&1 &
 ktrigctl job run own
-await "a build that hangs as it loads holds up no run" has own ok 4
+await "a build that hangs as it loads holds up no run" has own ok 5
 stop_daemon
 wait
 cat "$built/probe.so" >"$tmp/jobs/own.so"
@@ -193,7 +197,7 @@ is "shutdown releases work between the hooks" \
 job stuck probe 'do=hang' in=init >"$tmp/jobs/all"
 start_daemon --plugins "$tmp/plugins"
 eventually status_is stuck pid=
-host=$(listed stuck .status | sed 's/.*pid=\([0-9]*\).*/\1/')
+host=$(host_of stuck)
 kill_daemon
 dead() {
 	! grep -qs '^State:.[^Z]' "/proc/$1/status"

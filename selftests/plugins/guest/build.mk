@@ -3,5 +3,5 @@
 
 $(call guest-test,*.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd selftests/daemon/lib.sh \
-	build/selftests/plugins/probe.so)
+	selftests/plugins/lib.sh build/selftests/plugins/probe.so)
 $(call guest-programs,jq setpriv)

@@ -1,8 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Whom plugins run as, and whose are trusted. It needs root and several users.
-# shellcheck disable=SC2317 # await calls the functions
-. selftests/daemon/lib.sh
+. selftests/plugins/lib.sh
 
 chmod 755 "$tmp"
 mkdir "$tmp/plugins"
@@ -29,9 +28,6 @@ job hers roots >"$tmp/jobs/alice"
 chown alice "$tmp/jobs/alice"
 start_daemon --plugins "$tmp/plugins"
 
-status_is() {
-	listed "$1" .status | grep -Eq -- "$2"
-}
 await "even a constructor runs as the job's user" status_is as-bob uid=1001
 await "a user's plugin may run as that user" status_is as-alice uid=1000
 await "a user's file runs as that user" status_is hers uid=1000
@@ -40,7 +36,7 @@ await "nor does another user" status_is bob-planted 'refused.*1000'
 await "nor one that others can write" status_is open 'others can write'
 await "a missing user is named" status_is nobody 'no user absent'
 
-host=$(listed as-alice .status | sed 's/.*pid=\([0-9]*\).*/\1/')
+host=$(host_of as-alice)
 is "a host has the user's groups" \
 	"$(awk '/^(Gid|Groups):/ { $1 = ""; printf "%s", $0 }' \
 		"/proc/$host/status")" " 1000 1000 1000 1000 900 1000"

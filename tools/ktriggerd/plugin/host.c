@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The daemon's side of a job's plugins. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "../base.h"
@@ -14,22 +12,14 @@
 
 #define LOG_LINES_A_MINUTE 600
 
-/* Tells one build of a plugin from the next. All zeros: there is none. */
-struct build {
-	uint64_t device, inode, seconds, nanoseconds;
-};
-
 struct plugin_host {
 	const struct plugin_host_events *events;
 	void *data;
 	struct job_def *def;
-	const char *folder;
 	struct link *link;
-	struct build builds[ROLE_COUNT];
 	char *statuses[ROLE_COUNT];
 
-	unsigned int
-		unanswered; /* the start, and questions about the schedule */
+	unsigned int unanswered; /* of the start, and of WIRE_NEXT */
 	uint64_t asked_after;
 	bool stopping;
 	bool passed; /* its trial */
@@ -37,45 +27,6 @@ struct plugin_host {
 	uint64_t log_minute;
 	unsigned int log_lines;
 };
-
-static const char *plugin_name(const struct job_def *def, enum role role)
-{
-	return role == ROLE_ACTION ? def->action_plugin : def->schedule_plugin;
-}
-
-/* *@path stays NULL if the job has no plugin in this role. */
-static int find_build(const struct plugin_host *host, enum role role,
-		      char **path, struct build *build,
-		      struct ktrigger_error *error)
-{
-	const char *name = plugin_name(host->def, role);
-	struct stat status;
-	int err;
-
-	*path = NULL;
-	*build = (struct build){};
-	if (!name)
-		return 0;
-	err = job_plugin_find(path, host->def, name, host->folder, error);
-	if (!err && !stat(*path, &status))
-		*build = (struct build){ status.st_dev, status.st_ino,
-					 status.st_ctim.tv_sec,
-					 status.st_ctim.tv_nsec };
-	return err;
-}
-
-bool plugin_host_outdated(const struct plugin_host *host)
-{
-	struct build builds[ROLE_COUNT];
-	enum role role;
-	char *path;
-
-	for (role = 0; role < ROLE_COUNT; role++) {
-		find_build(host, role, &path, &builds[role], NULL);
-		free(path);
-	}
-	return memcmp(builds, host->builds, sizeof(builds)) != 0;
-}
 
 static void await_answer(struct plugin_host *host)
 {
@@ -199,8 +150,6 @@ static void on_ended(void *data, const char *why)
 	kt_fail(&safe, 0, "%s%s%s", why, *last ? "; it last said: " : "", last);
 	free(output);
 
-	link_close(host->link);
-	host->link = NULL;
 	host->events->died(host->data, host->passed ? NULL : safe.message);
 }
 
@@ -253,41 +202,31 @@ static void describe_job(struct plugin_host *host, char *const *paths)
 }
 
 int plugin_host_start(struct plugin_host **result, sd_event *loop,
-		      const struct job_def *def, const char *folder,
+		      const struct job_def *def,
+		      const struct plugin_builds *builds,
 		      const struct plugin_host_events *events, void *data,
 		      struct ktrigger_error *error)
 {
 	static const struct link_events link_events = { on_message, on_ended };
 	struct plugin_host *host = need(calloc(1, sizeof(*host)));
-	char *paths[ROLE_COUNT] = {};
-	enum role role;
-	int err = 0;
+	int err = link_open(&host->link, loop, def->owner ?: geteuid(),
+			    def->user, builds->copies, &link_events, host,
+			    error);
 
+	if (err) {
+		free(host);
+		return err;
+	}
 	host->events = events;
 	host->data = data;
 	host->def = job_def_ref((struct job_def *)def);
-	host->folder = folder;
-	for (role = 0; !err && role < ROLE_COUNT; role++)
-		err = find_build(host, role, &paths[role], &host->builds[role],
-				 error);
-	if (!err)
-		err = link_open(&host->link, loop, def->owner ?: geteuid(),
-				def->user, &link_events, host, error);
-	if (err) {
-		plugin_host_free(host);
-	} else {
-		describe_job(host, paths);
-		*result = host;
-	}
-	for (role = 0; role < ROLE_COUNT; role++)
-		free(paths[role]);
-	return err;
+	describe_job(host, builds->paths);
+	*result = host;
+	return 0;
 }
 
 void plugin_host_next(struct plugin_host *host, uint64_t after)
 {
-	if (!host->link)
-		return;
 	host->asked_after = after;
 	ask(host, (struct wire_header){ .type = WIRE_NEXT, .time = after });
 }
@@ -302,20 +241,19 @@ void plugin_host_run(struct plugin_host *host, int64_t run, uint64_t due,
 		.missed = missed,
 	};
 
-	if (host->link)
-		link_send(host->link, request, NULL);
+	link_send(host->link, request, NULL);
 }
 
 const char *plugin_host_status(const struct plugin_host *host)
 {
-	return host->statuses[ROLE_ACTION]	     ?:
-		       host->statuses[ROLE_SCHEDULE] ?:
-						       "";
+	const char *action = host->statuses[ROLE_ACTION];
+
+	return (action ?: host->statuses[ROLE_SCHEDULE]) ?: "";
 }
 
 void plugin_host_stop(struct plugin_host *host, uint64_t grace)
 {
-	if (!host->link || host->stopping)
+	if (host->stopping)
 		return;
 	host->stopping = true;
 	tell(host, WIRE_STOP, 0, NULL);
@@ -325,10 +263,6 @@ void plugin_host_stop(struct plugin_host *host, uint64_t grace)
 
 void plugin_host_free(struct plugin_host *host)
 {
-	if (!host)
-		return;
-	if (host->link)
-		link_close(host->link);
 	job_def_unref(host->def);
 	free(host->statuses[ROLE_SCHEDULE]);
 	free(host->statuses[ROLE_ACTION]);

@@ -9,7 +9,7 @@
 #include <jansson.h>
 #include <systemd/sd-event.h>
 
-#include "../../jobfiles/jobfiles.h"
+#include "builds.h"
 
 /* With this as argv[1], main() must return plugin_host_main(). */
 #define PLUGIN_HOST_OPTION "--plugin-host"
@@ -19,7 +19,7 @@ int plugin_host_main(void);
 struct plugin_host;
 
 /**
- * struct plugin_host_events - what a host tells; each may free it
+ * struct plugin_host_events - what a host tells
  * @next: answers the latest plugin_host_next(); zero if the schedule has ended
  * @done: a run has returned. @output is the end of what the plugin has logged
  *	and printed since the last one did.
@@ -36,9 +36,10 @@ struct plugin_host_events {
 	bool trial;
 };
 
-/* SIGCHLD must be blocked. @folder and @events must outlive the host. */
+/* SIGCHLD must be blocked. @events must outlive the host. */
 int plugin_host_start(struct plugin_host **result, sd_event *loop,
-		      const struct job_def *def, const char *folder,
+		      const struct job_def *def,
+		      const struct plugin_builds *builds,
 		      const struct plugin_host_events *events, void *data,
 		      struct ktrigger_error *error);
 
@@ -50,13 +51,10 @@ void plugin_host_run(struct plugin_host *host, int64_t run, uint64_t due,
 /* The plugin's status line, safe to print; empty until it sets one. */
 const char *plugin_host_status(const struct plugin_host *host);
 
-/* Whether a new host would load another build. */
-bool plugin_host_outdated(const struct plugin_host *host);
-
 /* Release its work and call its hooks; kill it after @grace nanoseconds. */
 void plugin_host_stop(struct plugin_host *host, uint64_t grace);
 
-/* Kill it if need be, without a callback; or do nothing with NULL. */
+/* For @died to call, which may do nothing else with the host. */
 void plugin_host_free(struct plugin_host *host);
 
 /*

@@ -22,9 +22,8 @@
 /* Enough reads to empty a pipe or a socket, but not to keep up with a flood. */
 #define READS_MAX 32
 
-/* It lasts until its process has exited, even if closed long before. */
 struct link {
-	const struct link_events *events; /* NULL once closed */
+	const struct link_events *events;
 	void *data;
 	sd_event *loop;
 	pid_t pid;
@@ -103,7 +102,7 @@ static bool deliver(struct link *link)
 	struct wire_header header;
 	char *text;
 
-	if (!link->events || buffer_length(in) < sizeof(header))
+	if (buffer_length(in) < sizeof(header))
 		return false;
 	memcpy(&header, in->bytes + in->start, sizeof(header));
 	if (!header.length || header.length > WIRE_TEXT_MAX) {
@@ -127,7 +126,7 @@ static bool deliver(struct link *link)
 static bool receive(struct link *link)
 {
 	char bytes[READ_SIZE];
-	size_t got = link->events ? read_some(link->socket, bytes) : 0;
+	size_t got = read_some(link->socket, bytes);
 
 	buffer_append(&link->incoming, bytes, got);
 	while (deliver(link))
@@ -193,13 +192,6 @@ void link_spare(struct link *link)
 	link->timer = sd_event_source_disable_unref(link->timer);
 }
 
-void link_close(struct link *link)
-{
-	link->events = NULL;
-	kill_host(link, NULL);
-	sd_event_source_set_enabled(link->socket, SD_EVENT_OFF);
-}
-
 static void link_free(struct link *link)
 {
 	sd_event_source_disable_unref(link->child);
@@ -233,14 +225,13 @@ static int on_child(sd_event_source *source, const siginfo_t *info, void *data)
 		;
 	if (!link->reason)
 		link->reason = describe_exit(info);
-	if (link->events)
-		link->events->ended(link->data, link->reason);
+	link->events->ended(link->data, link->reason);
 	link_free(link);
 	return 0;
 }
 
 /* The environment is empty, as a plugin could read it for ever after. */
-static int spawn(pid_t *pid, int socket, int output)
+static int spawn(pid_t *pid, int socket, int output, const int *copies)
 {
 	static const char *const argv[] = { "ktriggerd", PLUGIN_HOST_OPTION,
 					    NULL };
@@ -252,7 +243,15 @@ static int spawn(pid_t *pid, int socket, int output)
 	posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
 	posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
 	posix_spawn_file_actions_adddup2(&files, socket, WIRE_FD);
-	posix_spawn_file_actions_addclosefrom_np(&files, WIRE_FD + 1);
+	for (enum role role = 0; role < ROLE_COUNT; role++) {
+		if (copies && copies[role] >= 0)
+			posix_spawn_file_actions_adddup2(&files, copies[role],
+							 COPY_FD(role));
+		else
+			posix_spawn_file_actions_addclose(&files,
+							  COPY_FD(role));
+	}
+	posix_spawn_file_actions_addclosefrom_np(&files, COPY_FD(ROLE_COUNT));
 	posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null",
 					 O_RDONLY, 0);
 	err = kt_spawn_detached(pid, "/proc/self/exe", &files,
@@ -261,38 +260,25 @@ static int spawn(pid_t *pid, int socket, int output)
 	return -err;
 }
 
-/* Give @ends[0] to a new source; or close both ends, and fail. */
-static int watch(struct link *link, sd_event_source **source, const int ends[2],
-		 sd_event_io_handler_t handler)
+static sd_event_source *watch(struct link *link, int fd,
+			      sd_event_io_handler_t handler)
 {
-	int err = sd_event_add_io(link->loop, source, ends[0], EPOLLIN, handler,
-				  link);
-
-	if (err < 0) {
-		close(ends[0]);
-		close(ends[1]);
-		return err;
-	}
-	fcntl(ends[0], F_SETFL, O_NONBLOCK);
-	sd_event_source_set_io_fd_own(*source, true);
-	return 0;
+	fcntl(fd, F_SETFL, O_NONBLOCK);
+	return watch_fd(link->loop, fd, handler, link);
 }
 
-static int start(struct link *link)
+static int start(struct link *link, const int *copies)
 {
 	int socket[2], output[2], err;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, socket))
 		return -errno;
-	err = watch(link, &link->socket, socket, on_socket);
-	if (err)
-		return err;
-	if (pipe2(output, O_CLOEXEC))
+	link->socket = watch(link, socket[0], on_socket);
+	if (pipe2(output, O_CLOEXEC)) {
 		err = -errno;
-	else
-		err = watch(link, &link->pipe, output, on_pipe);
-	if (link->pipe) {
-		err = spawn(&link->pid, socket[1], output[1]);
+	} else {
+		link->pipe = watch(link, output[0], on_pipe);
+		err = spawn(&link->pid, socket[1], output[1], copies);
 		close(output[1]);
 	}
 	close(socket[1]);
@@ -309,14 +295,15 @@ static int start(struct link *link)
 }
 
 int link_open(struct link **result, sd_event *loop, uid_t owner,
-	      const char *user, const struct link_events *events, void *data,
+	      const char *user, const int *copies,
+	      const struct link_events *events, void *data,
 	      struct ktrigger_error *error)
 {
 	struct link *link = need(calloc(1, sizeof(*link)));
 	int err;
 
 	*link = (struct link){ .events = events, .data = data, .loop = loop };
-	err = start(link);
+	err = start(link, copies);
 	if (err) {
 		link_free(link);
 		return kt_fail(error, err,

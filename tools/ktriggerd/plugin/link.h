@@ -14,16 +14,20 @@
 
 struct link;
 
-/* Either may call link_close(). @ended is the last, and must. */
+/* The link is freed once @ended has returned. */
 struct link_events {
 	void (*message)(void *data, const struct wire_header *header,
 			const char *text);
 	void (*ended)(void *data, const char *why);
 };
 
-/* Start a host, to become @user, or @owner if that is NULL. */
+/*
+ * Start a host, to become @user, or @owner if that is NULL. Unless @copies is
+ * NULL, it has a descriptor for each role, or -1.
+ */
 int link_open(struct link **result, sd_event *loop, uid_t owner,
-	      const char *user, const struct link_events *events, void *data,
+	      const char *user, const int *copies,
+	      const struct link_events *events, void *data,
 	      struct ktrigger_error *error);
 
 /* Queue a message. @text may be NULL. */
@@ -38,8 +42,5 @@ void link_note(struct link *link, const char *line);
 
 /* Hand over the end of the output so far, to be freed. */
 char *link_take_output(struct link *link);
-
-/* Kill the host if it lives, and hear no more of it. */
-void link_close(struct link *link);
 
 #endif /* KTRIGGERD_PLUGIN_LINK_H */

@@ -48,7 +48,6 @@ static void on_ended(void *data, const char *why)
 				      json_pack("{ss ss ss}", "name",
 						"(the rest)", "path", "",
 						"error", why));
-	link_close(listing->link);
 	listing->done(listing->data, listing->plugins);
 	json_decref(listing->plugins);
 	free(listing);
@@ -60,8 +59,8 @@ int plugin_list(sd_event *loop, const char *const *folders, uid_t user,
 {
 	static const struct link_events events = { on_message, on_ended };
 	struct listing *listing = need(calloc(1, sizeof(*listing)));
-	int err = link_open(&listing->link, loop, user, NULL, &events, listing,
-			    error);
+	int err = link_open(&listing->link, loop, user, NULL, NULL, &events,
+			    listing, error);
 
 	if (err) {
 		free(listing);

@@ -6,6 +6,8 @@
 #ifndef KTRIGGERD_PLUGIN_WIRE_H
 #define KTRIGGERD_PLUGIN_WIRE_H
 
+#include <fcntl.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define WIRE_FD 3
@@ -16,6 +18,15 @@ enum role {
 	ROLE_ACTION,
 	ROLE_COUNT,
 };
+
+/* Where a host has the memfd for a role's plugin. See builds.h. */
+#define COPY_FD(role) (WIRE_FD + 1 + (role))
+#define COPY_SEALS (F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW)
+
+static inline bool is_sealed(int copy)
+{
+	return (fcntl(copy, F_GET_SEALS) & COPY_SEALS) == COPY_SEALS;
+}
 
 enum wire_type {
 	/* To the host, first of all. */

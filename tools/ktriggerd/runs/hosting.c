@@ -2,6 +2,7 @@
 /*
  * Keeping a plugin host for each job that has a plugin. A job has one at a time:
  * the old one finishes its runs and its stop hook before the new one starts.
+ * A file's job keeps the builds that have started until a reload takes others.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@
 struct hosting {
 	struct job *job;
 	struct plugin_host *host; /* holds a reference to the job */
+	struct plugin_builds *builds;
 
 	TAILQ_ENTRY(hosting) link; /* while there is a host */
 	bool outdated;
@@ -149,6 +151,12 @@ static void on_died(void *data, const char *why)
 	job_unref(job);
 }
 
+static void drop_builds(struct hosting *hosting)
+{
+	plugin_builds_free(hosting->builds);
+	hosting->builds = NULL;
+}
+
 static void start_host(struct hosting *hosting)
 {
 	static const struct plugin_host_events events = {
@@ -161,10 +169,20 @@ static void start_host(struct hosting *hosting)
 	struct ktrigger_error error;
 
 	hosting->rest = sd_event_source_disable_unref(hosting->rest);
-	if (plugin_host_start(&hosting->host, daemon->loop, job->def,
-			      daemon->options.plugins, &events, hosting,
-			      &error)) {
-		hosting->host = NULL;
+	if (!plugin_builds_proven(hosting->builds)) {
+		drop_builds(hosting);
+		hosting->builds = plugin_builds_find(job->def,
+						     daemon->options.plugins,
+						     &error);
+	}
+	if (hosting->builds)
+		plugin_host_start(&hosting->host, daemon->loop, job->def,
+				  hosting->builds, &events, hosting, &error);
+
+	/* No reload comes to a job that was added. */
+	if (!job->def->file)
+		drop_builds(hosting);
+	if (!hosting->host) {
 		note_trouble(hosting, error.message);
 		return;
 	}
@@ -239,6 +257,12 @@ void hosting_tend(struct job *job)
 	give_work(hosting);
 }
 
+static bool has_new_builds(const struct job *job)
+{
+	return plugin_builds_outdated(job->hosting->builds, job->def,
+				      job->daemon->options.plugins);
+}
+
 void hosting_redefined(struct job *job, bool changed)
 {
 	struct hosting *hosting = job->hosting;
@@ -249,9 +273,11 @@ void hosting_redefined(struct job *job, bool changed)
 		hosting = job->hosting = need(calloc(1, sizeof(*hosting)));
 		hosting->job = job;
 	}
-	if (hosting->host && (changed || plugin_host_outdated(hosting->host))) {
-		hosting->outdated = true;
-		job_reschedule(job);
+	if (changed || has_new_builds(job)) {
+		drop_builds(hosting);
+		hosting->outdated = hosting->host;
+		if (hosting->outdated)
+			job_reschedule(job);
 	}
 	hosting->rest = sd_event_source_disable_unref(hosting->rest);
 	hosting->deaths = 0;
@@ -266,8 +292,7 @@ bool hosting_would_load(const struct job *job, const struct job_def *def)
 	if (!has_plugin(def) || !def->enabled)
 		return false;
 	return !hosting || !hosting->host || hosting->outdated || !job->def ||
-	       !job_def_equal(job->def, def) ||
-	       plugin_host_outdated(hosting->host);
+	       !job_def_equal(job->def, def) || has_new_builds(job);
 }
 
 void hosting_rescheduled(struct job *job)
@@ -313,6 +338,7 @@ void hosting_free(struct job *job)
 	if (!job->hosting)
 		return;
 	sd_event_source_disable_unref(job->hosting->rest);
+	drop_builds(job->hosting);
 	free(job->hosting->trouble);
 	free(job->hosting);
 }

@@ -281,6 +281,7 @@ static void try_plugins(struct load *load, struct job_file *file,
 	static const struct plugin_host_events events = { .died = on_tried,
 							  .trial = true };
 	struct daemon *daemon = load->daemon;
+	struct plugin_builds *builds;
 	struct ktrigger_error error;
 	struct trial *trial;
 
@@ -288,14 +289,15 @@ static void try_plugins(struct load *load, struct job_file *file,
 		return;
 	trial = need(malloc(sizeof(*trial)));
 	*trial = (struct trial){ .load = load, .file = file, .def = def };
-	if (plugin_host_start(&trial->host, daemon->loop, def,
-			      daemon->options.plugins, &events, trial,
-			      &error)) {
+	builds = plugin_builds_find(def, daemon->options.plugins, &error);
+	if (!builds || plugin_host_start(&trial->host, daemon->loop, def,
+					 builds, &events, trial, &error)) {
 		fail_trial(trial, error.message);
 		free(trial);
 	} else {
 		LIST_INSERT_HEAD(&load->trials, trial, link);
 	}
+	plugin_builds_free(builds);
 }
 
 static void begin(struct load *load)

@@ -33,9 +33,12 @@ void child_send(struct wire_header header, const char *text);
 _Noreturn void child_fail(const char *format, ...)
 	__attribute__((format(printf, 1, 2)));
 
-/* Load a private copy of a plugin, if it is root's or the user's own. */
+/*
+ * Load the memfd @copy. Unless it is sealed, first fill it from @path, which must
+ * be root's or the user's own.
+ */
 int child_load(const struct ktrigger_plugin **plugin, const char *path,
-	       struct ktrigger_error *error);
+	       int copy, struct ktrigger_error *error);
 
 /* The things that a host can be for. */
 void child_serve(const struct setup *setup);

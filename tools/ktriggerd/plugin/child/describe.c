@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,9 +49,12 @@ static void describe(const char *path)
 	const struct ktrigger_parameter *parameter;
 	const struct ktrigger_plugin *plugin;
 	struct ktrigger_error error;
+	int copy = memfd_create("plugin", 0);
 	json_t *parameters;
 
-	if (child_load(&plugin, path, &error)) {
+	if (copy < 0)
+		child_fail("cannot make a copy of %s: %m", path);
+	if (child_load(&plugin, path, copy, &error)) {
 		send_error(path, error.message);
 		return;
 	}

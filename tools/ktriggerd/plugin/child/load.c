@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
@@ -13,45 +12,35 @@
 #include "fail.h"
 
 /* Loading the file itself would let `cp new.so old.so` crash a running job. */
-static int copy_to_memory(int file, const char *name)
+static int fill(int copy, const char *path, struct ktrigger_error *error)
 {
-	int copy = memfd_create(name, MFD_CLOEXEC);
-	ssize_t copied = copy < 0 ? -1 : 1;
-	int err;
+	uid_t owner;
+	int err = 0, file = job_open_trusted(AT_FDCWD, path, &owner, error);
+	ssize_t copied = 1;
 
-	while (copied > 0)
+	if (file < 0)
+		return file;
+	if (owner && owner != geteuid())
+		err = kt_fail(
+			error, -EPERM,
+			"refused: it belongs to uid %u, and not to root or the job's user",
+			owner);
+	while (!err && copied > 0)
 		copied = sendfile(copy, file, NULL, 1 << 30);
-	if (!copied)
-		return copy;
-	err = -errno;
-	if (copy >= 0)
-		close(copy);
+	if (copied < 0)
+		err = kt_fail(error, -errno, "cannot read it: %s",
+			      strerror(errno));
+	close(file);
 	return err;
 }
 
 int child_load(const struct ktrigger_plugin **plugin, const char *path,
-	       struct ktrigger_error *error)
+	       int copy, struct ktrigger_error *error)
 {
-	char copy_path[sizeof("/proc/self/fd/2147483647")];
-	uid_t owner;
-	int copy, file = job_open_trusted(AT_FDCWD, path, &owner, error);
+	char copy_path[sizeof("/proc/self/fd/-2147483648")];
+	int err = is_sealed(copy) ? 0 : fill(copy, path, error);
 
-	if (file < 0)
-		return file;
-	if (owner && owner != geteuid()) {
-		close(file);
-		return kt_fail(
-			error, -EPERM,
-			"refused: it belongs to uid %u, and not to root or the job's user",
-			owner);
-	}
-	copy = copy_to_memory(file, basename(path));
-	close(file);
-	if (copy < 0)
-		return kt_fail(error, copy, "cannot read it: %s",
-			       strerror(-copy));
-
-	/* The loader knows objects by path, so the number must stay taken. */
+	fcntl(copy, F_SETFD, FD_CLOEXEC);
 	snprintf(copy_path, sizeof(copy_path), "/proc/self/fd/%d", copy);
-	return ktrigger_plugin_load(plugin, copy_path, error);
+	return err ?: ktrigger_plugin_load(plugin, copy_path, error);
 }

@@ -134,7 +134,8 @@ static void load(struct server *server, const struct setup *setup)
 
 	for (enum role role = 0; role < ROLE_COUNT; role++)
 		if (paths[role] &&
-		    child_load(&server->plugins[role], paths[role], &error))
+		    child_load(&server->plugins[role], paths[role],
+			       COPY_FD(role), &error))
 			child_fail("%s: %s", paths[role], error.message);
 }
 
@@ -195,6 +196,9 @@ void child_serve(const struct setup *setup)
 
 	load(&server, setup);
 	start(&server, setup);
+	for (enum role role = 0; role < ROLE_COUNT; role++)
+		if (setup->paths[role])
+			fcntl(COPY_FD(role), F_ADD_SEALS, COPY_SEALS);
 	child_send(request, NULL);
 	while (request.type != WIRE_STOP) {
 		free(child_receive(&request));
