@@ -80,8 +80,9 @@ does not run gets a record of why not. *ktrigctl job history* shows both.
 	It did not start, as an earlier run was still going.
 
 *missed*
-	The daemon was down, the machine asleep, the clock set past it, or the disk
-	full. A stretch of such slots is one record, with their count.
+	The daemon was down, the machine asleep, the clock set past it, the disk
+	full, or its schedule plugin down or past its owner's rate. A stretch of such
+	slots is one record, with their count.
 
 *paused*
 	The job was paused. A pause also ends runs that wait for their turn, but not
@@ -181,8 +182,8 @@ Each user but root and the daemon's own may have 64 connections and 2,000 runs
 at a time, and may add 1,000 jobs, those bound to a connection included. These
 may hold 16 MiB of keys, and have 100 slots a second in all (for *cron*, in a
 minute in which it fires). Any job may have 1,000 runs at a time. A slot past a
-limit on runs is an *overlap*. The slots of a schedule plugin cannot be counted
-ahead, so put in *--plugins* only those that any user may run.
+limit on runs is an *overlap*. Jobs with a schedule plugin share what the others
+leave of that rate, or else one slot a second; their other slots are *missed*.
 
 Such a user's jobs have equal shares of 50,000 records, where that is less than
 *--history*, but at least one each. In the log they are named _UID_/_NAME_.

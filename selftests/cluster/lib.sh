@@ -112,11 +112,3 @@ add_slot() {
 twice() {
 	sort "$tmp/$1.ran" | uniq -d
 }
-
-# unbroken JOB MILLISECONDS: its slots each have one record, in order.
-unbroken() {
-	holds "$1" "[.[] | range(.due | $milliseconds;
-		(.last // .due | $milliseconds) + 1; $2)] |
-		length > 5 and . == [range(first; last + 1; $2)]"
-}
-milliseconds='(.[:19] + "Z" | fromdate) * 1000 + (.[20:23] | tonumber? // 0)'

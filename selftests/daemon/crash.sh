@@ -73,11 +73,7 @@ for job in skip once all; do
 	await "$job: nothing is left running" holds $job 'all(.outcome != "running")'
 	is "$job: no slot ran twice" "$(sort "$tmp/$job.ran" | uniq -d)" ""
 	ktrigctl job history $job --json >"$tmp/history"
-	is "$job: every slot has exactly one record" "$(jq -s '
-		def ms: (.[:19] + "Z" | fromdate) * 1000 +
-			(.[20:23] | tonumber? // 0);
-		[.[] | range(.due | ms; (.last // .due | ms) + 1; 50)] |
-		length > 20 and . == [range(first; last + 1; 50)]' "$tmp/history")" true
+	check "$job: every slot has exactly one record" unbroken $job 50
 	sort "$tmp/$job.ran" >"$tmp/ran"
 	is "$job: what is ok did run" "$(jq -r 'select(.outcome == "ok").due' \
 		"$tmp/history" | sort | comm -23 - "$tmp/ran")" ""

@@ -52,6 +52,19 @@ cleanup() {
 	[ -z "$daemon" ] || { kill "$daemon" && wait "$daemon"; }
 }
 
+# as UID COMMAND...
+as() {
+	as_uid=$1
+	shift
+	setpriv --reuid "$as_uid" --regid "$as_uid" --clear-groups "$@"
+}
+
+# talk [UID]: send the standard input to the socket, and print the answers.
+# shellcheck disable=SC2120 # the uid is optional
+talk() {
+	${1:+as "$1"} socat -t 60 - "UNIX-CONNECT:$KTRIGGER_SOCKET" 2>/dev/null
+}
+
 # records JOB FILTER: jq's FILTER on the array of the job's records.
 records() {
 	ktrigctl job history "$1" --json | jq -crs "$2"
@@ -66,6 +79,14 @@ holds() {
 has() {
 	holds "$1" "map(select(.outcome == \"$2\")) | length >= ${3:-1}"
 }
+
+# unbroken JOB MILLISECONDS: its slots each have one record, in order.
+unbroken() {
+	holds "$1" "[.[] | range(.due | $milliseconds;
+		(.last // .due | $milliseconds) + 1; $2)] |
+		length > 5 and . == [range(first; last + 1; $2)]"
+}
+milliseconds='(.[:19] + "Z" | fromdate) * 1000 + (.[20:23] | tonumber? // 0)'
 
 # await NAME COMMAND...: a test that the command comes to succeed.
 await() {

@@ -3,10 +3,6 @@
 # The socket's protocol, its bad input, and clients that misbehave.
 . selftests/daemon/lib.sh
 
-talk() {
-	socat -t 60 - "UNIX-CONNECT:$KTRIGGER_SOCKET" 2>/dev/null
-}
-
 # refused CODE LINE
 refused() {
 	is "$1 for $2" "$(printf '%s\n' "$2" | talk | jq -r .code)" "$1"

@@ -3,14 +3,10 @@
 # Server-side triggers through the local socket.
 . selftests/remote/lib.sh
 
-talk() {
-	printf '%s\n' "$@" | socat -t 60 - "UNIX-CONNECT:$KTRIGGER_SOCKET"
-}
-
 # refused CODE MEMBERS: of a request to add a job.
 refused() {
 	is "$1 for $2" \
-		"$(talk "{\"request\":\"add\",\"name\":\"x\",$2}" | jq -r .code)" "$1"
+		"$(echo "{\"request\":\"add\",\"name\":\"x\",$2}" | talk | jq -r .code)" "$1"
 }
 
 stored() {
@@ -51,7 +47,7 @@ like "its trigger is listed" "$(ktrigctl job list)" '^trigger-[0-9]+ .*echo hell
 kill -KILL $client
 await "a killed client's trigger goes" triggers 0
 
-talk '{"request":"add","name":"rests","in_ns":0,"rest_ns":20000000,'"$keys}" >/dev/null
+echo '{"request":"add","name":"rests","in_ns":0,"rest_ns":20000000,'"$keys}" | talk >/dev/null
 since=$(listed rests .since)
 "$examples/client/repeat" 50ms 'echo hello' >"$tmp/orphan" 2>&1 &
 client=$!

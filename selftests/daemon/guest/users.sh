@@ -3,12 +3,6 @@
 # One user cannot run anything as another, or see or touch another's jobs.
 . selftests/daemon/lib.sh
 
-# as UID COMMAND...
-as() {
-	as_uid=$1
-	shift
-	setpriv --reuid "$as_uid" --regid "$as_uid" --clear-groups "$@"
-}
 alice=1000 bob=1001
 
 job() {
@@ -72,7 +66,7 @@ run as $alice ktrigctl job add cron --cron '* * * * * *' -- true
 like "by cron too" "$status $err" '^1 .*100 slots a second'
 as $alice ktrigctl job remove fast
 seq 1001 | sed 's/.*/{"request":"add","name":"j&","keys":{"every":"24h","command":":"}}/' |
-	as $alice socat -t 60 - "UNIX-CONNECT:$KTRIGGER_SOCKET" >"$tmp/answers"
+	talk $alice >"$tmp/answers"
 is "and her jobs" "$(grep -n '"code":"EDQUOT"' "$tmp/answers" | cut -d : -f 1)" 1001
 run as $bob ktrigctl job add more --every 1h -- true
 is "which does not limit others" "$status" 0

@@ -46,11 +46,19 @@ is "and none of the daemon's files" \
 
 # loadable UID: what `job plugins` could load for that user.
 loadable() {
-	setpriv --reuid "$1" --regid "$1" --clear-groups \
-		ktrigctl job plugins --json |
+	as "$1" ktrigctl job plugins --json |
 		jq -rs 'map(select(has("error") | not) | .name) | join(" ")'
 }
 is "plugins are listed as whoever asks" "$(loadable 1000), $(loadable 0)" \
 	"alices roots, roots"
+
+# Her first job leaves one slot a second, and the second would have five.
+as 1000 ktrigctl job add most --every 10101us --set enabled=false -- true >/dev/null
+as 1000 ktrigctl job add greedy --schedule roots --set schedule.do=nothing \
+	-- true >/dev/null
+await "a schedule's slots count against its user's rate" holds alice/greedy \
+	'map(.detail // "" | test("too many slots")) | any'
+await "and some still run" has alice/greedy ok $(($(records alice/greedy \
+	'map(select(.attempts)) | length') + 1))
 stop_daemon
 finish

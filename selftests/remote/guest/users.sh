@@ -3,18 +3,11 @@
 # Triggers belong to their user, and count against that user's limits.
 . selftests/daemon/lib.sh
 
-# as UID COMMAND...
-as() {
-	uid=$1
-	shift
-	setpriv --reuid "$uid" --regid "$uid" --clear-groups "$@"
-}
-
 # ask UID REQUEST...: the code of each answer.
 ask() {
 	uid=$1
 	shift
-	printf '%s\n' "$@" | as "$uid" socat -t 60 - "UNIX-CONNECT:$KTRIGGER_SOCKET" |
+	printf '%s\n' "$@" | talk "$uid" |
 		jq -rs 'map(.code // "ok") | join(" ")'
 }
 

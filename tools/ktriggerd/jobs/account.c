@@ -14,6 +14,7 @@
 #include "job.h"
 
 #define SECONDS_PER_HOUR UINT64_C(3600)
+#define SLOTS_PER_HOUR (USER_SLOTS_PER_SECOND * SECONDS_PER_HOUR)
 #define MINUTE (60 * SECOND)
 
 /* The start of 2000: no update of a zone changes what a job was charged. */
@@ -132,6 +133,21 @@ void account_charge(struct account *account, const struct job_def *def,
 					      strlen(def->pairs[i].value));
 }
 
+uint64_t account_spend_slot(struct account *account, const struct job_def *def)
+{
+	uint64_t now = read_clock(CLOCK_BOOTTIME), spare;
+
+	if (!account->limited || def->file)
+		return 0;
+
+	/* They share what its other jobs leave, a second's worth at a time. */
+	spare = SLOTS_PER_HOUR -
+		MIN(account->slots_per_hour, SLOTS_PER_HOUR - SECONDS_PER_HOUR);
+	account->paid_until = MAX(account->paid_until, now) +
+			      SECONDS_PER_HOUR * SECOND / spare;
+	return MAX(account->paid_until - now, SECOND) - SECOND;
+}
+
 int account_check(const struct account *account, const struct job_def *def,
 		  struct ktrigger_error *error)
 {
@@ -144,7 +160,7 @@ int account_check(const struct account *account, const struct job_def *def,
 		return kt_fail(error, -EDQUOT,
 			       "a user may add %d jobs; remove some first",
 			       USER_JOBS_MAX);
-	if (after.slots_per_hour > USER_SLOTS_PER_SECOND * SECONDS_PER_HOUR)
+	if (after.slots_per_hour > SLOTS_PER_HOUR)
 		return kt_fail(
 			error, -EDQUOT,
 			"a user's jobs may come to %d slots a second in all; run this one less often",

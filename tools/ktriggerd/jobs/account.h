@@ -25,6 +25,7 @@ struct account {
 	unsigned int jobs;
 	uint64_t slots_per_hour;
 	size_t key_bytes;
+	uint64_t paid_until; /* see account_spend_slot() */
 };
 
 struct account *account_get(struct daemon *daemon, uid_t uid);
@@ -43,5 +44,11 @@ void accounts_share_history(struct daemon *daemon);
 /* Count @def in, with a @sign of 1, or out, with -1. NULL is ignored. */
 void account_charge(struct account *account, const struct job_def *def,
 		    int sign);
+
+/*
+ * Count a slot of a schedule plugin, which account_charge() cannot foresee.
+ * Returns how long to wait for it, to stay within the owner's rate.
+ */
+uint64_t account_spend_slot(struct account *account, const struct job_def *def);
 
 #endif /* KTRIGGERD_ACCOUNT_H */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../jobs/account.h"
 #include "../log.h"
 #include "../plugin/host.h"
 #include "../slots/ledger.h"
@@ -23,10 +24,12 @@ struct hosting {
 
 	bool asked; /* for the next slot */
 	bool ended; /* there is none */
+	unsigned int prepaid; /* questions that its owner has waited for */
 
 	char *trouble; /* why the last host died */
 	unsigned int deaths; /* since one last answered */
 	sd_event_source *rest;
+	const char *rest_cause; /* of the slots that are missed meanwhile */
 };
 
 static bool has_plugin(const struct job_def *def)
@@ -109,9 +112,16 @@ static int on_rested(sd_event_source *source, uint64_t time, void *data)
 	hosting->rest = sd_event_source_unref(hosting->rest);
 	if (!job->now.next)
 		job->gap = (struct gap){ .end = read_clock(CLOCK_REALTIME),
-					 .why = "its plugin was down" };
+					 .why = hosting->rest_cause };
 	ledger_add_job(job);
 	return 0;
+}
+
+static void rest(struct hosting *hosting, uint64_t delay, const char *cause)
+{
+	hosting->rest_cause = cause;
+	start_timer(hosting->job->daemon->loop, &hosting->rest, delay,
+		    on_rested, hosting);
 }
 
 /* An action's host starts again with its next run, a schedule's after a rest. */
@@ -127,8 +137,8 @@ static void note_trouble(struct hosting *hosting, const char *why)
 	set_text(&hosting->trouble, why);
 	hosting->deaths++;
 	if (job->def && job->def->schedule_plugin)
-		start_timer(job->daemon->loop, &hosting->rest,
-			    rest_after(hosting->deaths), on_rested, hosting);
+		rest(hosting, rest_after(hosting->deaths),
+		     "its plugin was down");
 }
 
 static void on_died(void *data, const char *why)
@@ -223,6 +233,27 @@ static void hand_over(struct hosting *hosting, struct run *run)
 	ledger_add_run(run);
 }
 
+/* Each question leads to one record, so it is questions that are rationed. */
+static bool may_ask(struct hosting *hosting)
+{
+	const struct job *job = hosting->job;
+
+	if (hosting->rest)
+		return false;
+	if (hosting->prepaid) {
+		hosting->prepaid--;
+		return true;
+	}
+	if (!account_spend_slot(job->account, job->def))
+		return true;
+
+	/* One will find what was missed in the wait, and one a slot to run. */
+	hosting->prepaid = 2;
+	rest(hosting, account_spend_slot(job->account, job->def),
+	     "its owner's jobs had too many slots");
+	return false;
+}
+
 static void give_work(struct hosting *hosting)
 {
 	struct job *job = hosting->job;
@@ -231,7 +262,8 @@ static void give_work(struct hosting *hosting)
 	while ((run = find_run(job, false)))
 		hand_over(hosting, run);
 	if (hosting->host && job->def->schedule_plugin && job->def->enabled &&
-	    !job->now.next && !hosting->asked && !hosting->ended) {
+	    !job->now.next && !hosting->asked && !hosting->ended &&
+	    may_ask(hosting)) {
 		hosting->asked = true;
 		plugin_host_next(hosting->host, job->now.state.accounted);
 	}
