@@ -51,6 +51,26 @@ for user in root 0 bob; do
 	run as $alice ktrigctl job add x --in 1ms --set user=$user -- id
 	check "or names $user as the user" test "$status" != 0
 done
+run as $alice ktrigctl job add alice/x --in 1h --set user=alice -- id
+is "a user may name herself" "$status" 0
+as $alice ktrigctl job remove x
+
+# Once she is connected, the directory of users hangs.
+mkfifo "$tmp/requests" "$tmp/directory"
+talk $alice <"$tmp/requests" >"$tmp/answers" &
+exec 8>"$tmp/requests"
+echo '{"request":"clock"}' >&8
+eventually lines "$tmp/answers" 1
+mount --bind "$tmp/directory" /etc/passwd
+echo '{"request":"run","name":"x","owner_name":"bob"}
+{"request":"add","name":"x","keys":{"every":"1h","command":":","user":"bob"}}' >&8
+exec 8>&-
+await "the daemon looks up no name that she gives" lines "$tmp/answers" 3
+umount -l /etc/passwd
+: <>"$tmp/directory"
+wait $!
+is "and refuses it" "$(grep -c EPERM "$tmp/answers")" 2
+
 run as $alice ktrigctl job reload
 like "only root reloads" "$status $err" '^1 .*only root'
 run as $alice cat "$state/state.db"

@@ -4,6 +4,7 @@
 #include <pwd.h>
 #include <stdlib.h>
 
+#include "../jobs/account.h"
 #include "../runs/run.h"
 #include "../slots/clock.h"
 #include "../sources/sources.h"
@@ -76,7 +77,15 @@ static int check_terms(struct request *request, const struct job_def *def,
 /* Say now that a user or a plugin is missing, and not when a slot fails. */
 static int check_user(struct request *request, const struct job_def *def)
 {
-	if (!def->user || getpwnam(def->user))
+	struct account *owner = account_get(request->daemon, def->owner);
+
+	if (!def->user || account_is_called(owner, def->user))
+		return 0;
+	if (def->owner)
+		return kt_fail(&request->error, -EPERM,
+			       "only root may run a job as another user ('%s')",
+			       def->user);
+	if (getpwnam(def->user))
 		return 0;
 	return kt_fail(&request->error, -ENOENT, "there is no user %s",
 		       def->user);

@@ -5,6 +5,7 @@
 #include <pwd.h>
 #include <string.h>
 
+#include "../jobs/account.h"
 #include "../log.h"
 #include "../slots/ledger.h"
 #include "../slots/slots.h"
@@ -17,11 +18,18 @@
 #define NAMES_JOB (HAS_NAME | FINDS_JOB)
 #define ADMIN_ONLY 0x4
 
+static int refuse_owner(struct request *request)
+{
+	return kt_fail(&request->error, -EPERM,
+		       "only root may name another user's jobs");
+}
+
 static int read_owner(struct request *request)
 {
 	json_t *number = json_object_get(request->body, "owner");
 	json_t *name = json_object_get(request->body, "owner_name");
 	json_int_t uid = json_integer_value(number);
+	struct account *account = request->connection->account;
 	const struct passwd *user;
 
 	request->owner = number ? uid : request->connection->uid;
@@ -35,6 +43,10 @@ static int read_owner(struct request *request)
 		return kt_fail(
 			&request->error, -EINVAL,
 			"\"owner_name\" must be a string, and takes the place of \"owner\"");
+	if (account->limited)
+		return account_is_called(account, json_string_value(name)) ?
+			       0 :
+			       refuse_owner(request);
 	user = getpwnam(json_string_value(name));
 	if (!user)
 		return kt_fail(
@@ -58,8 +70,7 @@ static int read_name(struct request *request)
 	if (read_owner(request))
 		return request->error.code;
 	if (request->owner != client && !is_admin(request->daemon, client))
-		return kt_fail(&request->error, -EPERM,
-			       "only root may name another user's jobs");
+		return refuse_owner(request);
 	return 0;
 }
 

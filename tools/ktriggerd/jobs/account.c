@@ -58,7 +58,8 @@ const char *account_name(struct account *account)
 {
 	const struct passwd *entry;
 
-	if (account->name)
+	if (account->name ||
+	    read_clock(CLOCK_BOOTTIME) < account->nameless_until)
 		return account->name;
 	errno = 0;
 	entry = getpwuid(account->uid);
@@ -68,7 +69,14 @@ const char *account_name(struct account *account)
 		set_text(&account->name, entry->pw_name);
 	else if (account->uid == geteuid() && (!errno || errno == ENOENT))
 		account->name = format_text("%u", account->uid);
+	else
+		account->nameless_until = read_clock(CLOCK_BOOTTIME) + MINUTE;
 	return account->name;
+}
+
+bool account_is_called(struct account *account, const char *name)
+{
+	return account_name(account) && !strcmp(account->name, name);
 }
 
 static void have_pruned(void *daemon, uid_t owner, const char *name,

@@ -15,6 +15,7 @@
 struct account {
 	uid_t uid;
 	char *name; /* see account_name() */
+	uint64_t nameless_until; /* on the boot clock */
 	bool limited;
 	unsigned int connections;
 	unsigned int runs;
@@ -33,6 +34,12 @@ void accounts_free(struct daemon *daemon);
 
 /* What stands for the user on every machine, or NULL. It never changes. */
 const char *account_name(struct account *account);
+
+/*
+ * Whether @name is that. A look-up can wait on the network, and holds up every
+ * job, so this is all that is done with a name that an ordinary user gives.
+ */
+bool account_is_called(struct account *account, const char *name);
 
 /* Fails with -EDQUOT if @def would take its owner past a limit. */
 int account_check(const struct account *account, const struct job_def *def,
