@@ -11,6 +11,13 @@ refused() {
 seq 2000 | sed "s/.*/[job.j&]\n$never\ncommand = true/" >"$tmp/jobs/many.conf"
 start_daemon
 
+limit=$(prlimit --pid "$daemon" --nofile --output SOFT --noheadings --raw)
+prlimit --pid "$daemon" --nofile=3:
+answers &
+await "the daemon runs out of descriptors" grep -q 'cannot accept' "$log"
+prlimit --pid "$daemon" --nofile="$limit":
+check "and serves the client once it has some" wait $!
+
 # One client stops in mid-request, and one asks for much and reads nothing.
 mkfifo "$tmp/stalled" "$tmp/deaf"
 socat - "UNIX-CONNECT:$KTRIGGER_SOCKET" <"$tmp/stalled" >"$tmp/stalled.out" &

@@ -105,7 +105,7 @@ static void start(struct daemon *daemon, int state)
 	TAILQ_INIT(&daemon->hosts);
 	TAILQ_INIT(&daemon->loads);
 	identify_machine(daemon);
-	need_success(sd_event_new(&daemon->loop));
+	daemon->loop = loop_new();
 	take_signals(daemon);
 	daemon->server = server_new(daemon);
 	daemon->runner = runner_new(daemon->loop, state, run_take_report);

@@ -1,7 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The two kinds of source that the daemon puts on its event loop. */
+/* The event loop, its timers and its descriptors. */
 #include "base.h"
 #include "loop.h"
+
+struct sd_event *loop_new(void)
+{
+	sd_event *loop;
+
+	need_success(sd_event_new(&loop));
+
+	/* A clock's first timer takes a descriptor, and later there may be none. */
+	need_success(sd_event_add_time(loop, NULL, CLOCK_BOOTTIME, UINT64_MAX,
+				       0, NULL, NULL));
+	return loop;
+}
 
 void start_timer(sd_event *loop, sd_event_source **timer, uint64_t delay,
 		 sd_event_time_handler_t handler, void *data)

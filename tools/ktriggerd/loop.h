@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The two kinds of source that the daemon puts on its event loop. */
+/* The event loop, its timers and its descriptors. */
 #ifndef KTRIGGERD_LOOP_H
 #define KTRIGGERD_LOOP_H
 
 #include <systemd/sd-event.h>
+
+struct sd_event *loop_new(void);
 
 /* Call @handler once, after @delay. Replaces *@timer, which starts as NULL. */
 void start_timer(sd_event *loop, sd_event_source **timer, uint64_t delay,

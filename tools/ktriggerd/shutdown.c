@@ -60,8 +60,7 @@ void daemon_stop(struct daemon *daemon)
 	need_success(
 		sd_event_add_post(daemon->loop, NULL, on_progress, daemon));
 	need_success(sd_event_add_time_relative(daemon->loop, NULL,
-						CLOCK_MONOTONIC,
-						PATIENCE / 1000, 0,
-						on_patience_ended, daemon));
+						CLOCK_BOOTTIME, PATIENCE / 1000,
+						0, on_patience_ended, daemon));
 	on_progress(NULL, daemon);
 }
