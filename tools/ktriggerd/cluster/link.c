@@ -116,7 +116,10 @@ static int on_patience_ended(sd_event_source *source, uint64_t time, void *data)
 {
 	struct sql_link *link = data;
 
-	link->events->failed(link->data, "it does not answer");
+	/* It may be the daemon that was held up. */
+	receive(link);
+	if (link->patience == source)
+		link->events->failed(link->data, "it does not answer");
 	return 0;
 }
 
@@ -130,10 +133,6 @@ static void await_answer(struct sql_link *link, uint64_t patience)
 	send_some(link);
 	start_timer(link->loop, &link->patience, patience, on_patience_ended,
 		    link);
-
-	/* If it was the daemon that was held up, the answer is read first. */
-	sd_event_source_set_priority(link->patience,
-				     SD_EVENT_PRIORITY_NORMAL + 1);
 }
 
 int sql_open(struct sql_link *link, sd_event *loop, const char *conninfo,
