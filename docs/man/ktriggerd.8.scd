@@ -161,7 +161,9 @@ No cluster job starts while the database is away, and other jobs are not held
 up. The daemon waits 10 s for an answer and 30 s for a connection, and then
 tries again, at least every 2 s. Its slots meanwhile are *unclaimed*, but for
 those that *catchup* lets wait. A claim whose answer was lost is made again
-for a minute, and its slot then runs late.
+for a minute, and its slot then runs late. A node that has had to connect again
+holds its claims for up to 2.25 s, so that the others can first say what they
+are running.
 
 The database keeps claims for a week. A job's slots up to the last that was
 pruned can never be claimed again; for that, one row stays for each job name.

@@ -23,6 +23,9 @@ await "catchup_within ends a slot's wait" has hasty unclaimed
 start_database
 await "the daemon connects by itself" has tick ok
 await "and a slot with catch-up has waited for that" has patient ok
+check "and then for other nodes to say what they run" sql_holds "
+	SELECT '$(records patient '.[0].started')' > backend_start + '300 ms'
+	FROM pg_stat_activity WHERE application_name = 'ktriggerd'"
 sql "INSERT INTO ktrigger_slots SELECT '$(id -un)/hasty', ${now#@} * 1e9,
 	node, name, 1 FROM ktrigger_slots LIMIT 1"
 await "a claim that was given up, and did commit, is owned up to" has hasty interrupted

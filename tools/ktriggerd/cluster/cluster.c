@@ -15,6 +15,9 @@
 #define REST_FIRST (50 * MILLISECOND)
 #define REST_LONGEST (2 * SECOND)
 
+/* How much longer than this node another may take to connect. */
+#define STRAGGLING (250 * MILLISECOND)
+
 #define PRUNE_DELAY (60 * SECOND)
 
 /* Ids and tokens stay clear of the sign of a bigint. */
@@ -76,6 +79,9 @@ static void ask(struct cluster *cluster, enum errand_kind kind)
 	char *text;
 
 	if (cluster->asked || !cluster->errands[kind].wanted)
+		return;
+	/* See join(). */
+	if (kind == ERRAND_CLAIM && cluster->errands[kind].timer)
 		return;
 	cluster->errands[kind].wanted = false;
 	argument = errands[kind]->prepare(cluster);
@@ -144,6 +150,11 @@ void errand_want_within(struct cluster *cluster, enum errand_kind kind,
 		    cluster);
 }
 
+static uint64_t next_rest(const struct cluster *cluster)
+{
+	return MIN(REST_FIRST << MIN(cluster->failures, 16), REST_LONGEST);
+}
+
 static int on_rested(sd_event_source *source, uint64_t time, void *data);
 
 static void on_failed(void *data, const char *cause)
@@ -164,8 +175,7 @@ static void on_failed(void *data, const char *cause)
 	if (joined &&
 	    read_clock(CLOCK_BOOTTIME) - cluster->joined > REST_LONGEST)
 		cluster->failures = 0;
-	start_timer(cluster->daemon->loop, &cluster->rest,
-		    MIN(REST_FIRST << MIN(cluster->failures, 16), REST_LONGEST),
+	start_timer(cluster->daemon->loop, &cluster->rest, next_rest(cluster),
 		    on_rested, cluster);
 	cluster->failures++;
 }
@@ -188,6 +198,14 @@ static void join(struct cluster *cluster, const char *version)
 	for (int kind = 0; kind < ERRAND_KINDS; kind++)
 		errand_want(cluster, kind);
 	ask(cluster, ERRAND_RUNNING);
+
+	/*
+	 * A database that was away has forgotten what runs where. The others
+	 * rest about as long as this node, and must say that before it claims.
+	 */
+	if (cluster->failures)
+		errand_want_within(cluster, ERRAND_CLAIM,
+				   next_rest(cluster) + STRAGGLING);
 }
 
 static void take_answer(struct cluster *cluster, const char *value)
