@@ -148,6 +148,8 @@ is "the bound holds for a job that is gone" \
 sql "PRAGMA user_version = 99"
 JOURNAL_STREAM=1:1 run "$ktriggerd" --state "$state"
 like "a later schema is refused" "$status $err" '^1 ktriggerd: error: .*schema version 99'
+check "before a client could reach it" \
+	test ! -e "$KTRIGGER_SOCKET"
 chmod 777 "$state"
 run "$ktriggerd" --state "$state"
 like "and so is a folder that others can write" "$status $err" '^1 .*others can'

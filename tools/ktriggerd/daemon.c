@@ -107,9 +107,11 @@ static void start(struct daemon *daemon, int state)
 	identify_machine(daemon);
 	daemon->loop = loop_new();
 	take_signals(daemon);
+
+	/* First, so that a folder of a later version is left as it is. */
+	daemon->store = store_open(database);
 	daemon->server = server_new(daemon);
 	daemon->runner = runner_new(daemon->loop, state, run_take_report);
-	daemon->store = store_open(database);
 	daemon->clock = clock_new(daemon);
 	daemon->zones = need(job_zones_new());
 	daemon->zone_watch = zone_watch_new(daemon);

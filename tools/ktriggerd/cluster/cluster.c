@@ -184,7 +184,7 @@ static void join(struct cluster *cluster, const char *version)
 {
 	if (strtol(version, NULL, 10) != CLUSTER_SCHEMA) {
 		char *cause = format_text(
-			"it has schema version %s, and this ktriggerd knows %d; upgrade it",
+			"it has schema version %s, and this ktriggerd knows %d; upgrade ktriggerd",
 			version, CLUSTER_SCHEMA);
 
 		on_failed(cluster, cause);

@@ -6,6 +6,7 @@
 #include "cluster.h"
 #include "link.h"
 
+/* Of the tables and the functions in schema.c. */
 #define CLUSTER_SCHEMA 1
 
 /* The most claims that a recheck learns of one stretch at a time: its latest. */

@@ -6,9 +6,6 @@
  */
 #include "internal.h"
 
-#define QUOTE(number) #number
-#define STRING(number) QUOTE(number)
-
 /* clang-format off */
 
 /* An index on `due` itself would be picked to find one slot among thousands. */

@@ -70,6 +70,7 @@ enum report_kind {
 	REPORT_LOST, /* made by the daemon: the keeper vanished */
 };
 
+/* It can outlast an upgrade: a change to it takes a new SCHEMA_VERSION. */
 struct report {
 	int64_t run;
 	uint64_t started;

@@ -9,6 +9,7 @@
 #include "fail.h"
 #include "query.h"
 
+/* Of the whole state folder: this schema, and the reports of process/launch.h. */
 #define SCHEMA_VERSION 1
 #define STATEMENTS_MAX 64
 #define CHECKPOINT_PAGES 1000
@@ -58,7 +59,7 @@ static const char schema[] =
 	" job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,"
 	" first INTEGER NOT NULL, last INTEGER NOT NULL,"
 	" PRIMARY KEY (job, first, last)) WITHOUT ROWID;"
-	"PRAGMA user_version = 1;";
+	"PRAGMA user_version = " STRING(SCHEMA_VERSION);
 
 static void note_failure(struct store *store)
 {
@@ -117,6 +118,13 @@ sqlite3_stmt *query_bind(struct store *store, const char *sql,
 	return statement;
 }
 
+/* SQLite may use what is bound to a statement until that is taken away. */
+static void release(sqlite3_stmt *statement)
+{
+	sqlite3_reset(statement);
+	sqlite3_clear_bindings(statement);
+}
+
 bool query_row(struct store *store, sqlite3_stmt *statement)
 {
 	int result;
@@ -128,7 +136,7 @@ bool query_row(struct store *store, sqlite3_stmt *statement)
 		return true;
 	if (result != SQLITE_DONE)
 		note_failure(store);
-	sqlite3_reset(statement);
+	release(statement);
 	return false;
 }
 
@@ -139,7 +147,7 @@ int64_t query_finish(struct store *store, sqlite3_stmt *statement)
 	if (!query_row(store, statement))
 		return 0;
 	first = sqlite3_column_int64(statement, 0);
-	sqlite3_reset(statement);
+	release(statement);
 	return first;
 }
 
@@ -227,7 +235,7 @@ struct store *store_open(const char *path)
 			     &(int){ 1 });
 	version = run_plain(store, "PRAGMA user_version");
 	if (version && version != SCHEMA_VERSION)
-		die("%s has schema version %lld, and this ktriggerd knows %d; upgrade it, or give it another --state",
+		die("%s has schema version %lld, and this ktriggerd knows %d; upgrade ktriggerd, or give it another --state",
 		    path, (long long)version, SCHEMA_VERSION);
 
 	execute(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
