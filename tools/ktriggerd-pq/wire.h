@@ -11,8 +11,7 @@
 #define KTRIGGERD_PQ_WIRE_H
 
 enum pq_message {
-	PQ_RESULT =
-		'R', /* committed; the first value of the first row follows */
+	PQ_RESULT = 'R', /* committed; its first value follows */
 	PQ_FAILURE = 'F', /* at any time; the cause follows, and nothing more */
 	PQ_NOTIFIED = 'N', /* no answer: a NOTIFY has come */
 };

@@ -6,6 +6,7 @@
 
 #include "../slots/slots.h"
 #include "internal.h"
+#include "members.h"
 
 #define CLAIM_BATCH 2000
 
@@ -87,35 +88,33 @@ static json_t *prepare_claims(struct cluster *cluster)
 	return claims;
 }
 
-static const char *text_of(const json_t *verdict, const char *key)
-{
-	return json_string_value(json_object_get(verdict, key));
-}
-
 static void take_verdict(struct run *run, const json_t *verdict)
 {
+	const char *won = text_of(verdict, "won");
+	const char *lost = text_of(verdict, "lost");
+	const char *busy = text_of(verdict, "busy");
 	struct record *record = &run->record;
 
-	run->holds_job &= !!text_of(verdict, "won");
-	if (text_of(verdict, "won")) {
+	run->holds_job &= !!*won;
+	if (*won) {
 		record->recheck = 0;
-		set_text(&record->node, text_of(verdict, "won"));
+		set_text(&record->node, won);
 		run_claimed(run);
-	} else if (text_of(verdict, "lost")) {
-		record_elsewhere(record, text_of(verdict, "lost"));
-		run_give_up(run, OUTCOME_ELSEWHERE);
+	} else if (*lost) {
+		record_elsewhere(record, lost);
+		run_finish(run, OUTCOME_ELSEWHERE);
 	} else if (json_object_get(verdict, "busy")) {
 		free(record->detail);
 		record->detail =
 			format_text("the last run was still going on %s",
-				    text_of(verdict, "busy") ?: "another node");
-		run_give_up(run, OUTCOME_OVERLAP);
+				    *busy ? busy : "another node");
+		run_finish(run, OUTCOME_OVERLAP);
 	} else {
 		record->recheck = 0;
 		set_text(
 			&record->detail,
 			"the cluster no longer knows whether a slot this old has run");
-		run_give_up(run, OUTCOME_UNCLAIMED);
+		run_finish(run, OUTCOME_UNCLAIMED);
 	}
 }
 
@@ -167,7 +166,7 @@ void claims_interrupt(struct cluster *cluster, bool refused)
 			continue;
 		set_text(&run->record.detail,
 			 "the cluster's database was away");
-		run_give_up(run, OUTCOME_UNCLAIMED);
+		run_finish(run, OUTCOME_UNCLAIMED);
 	}
 }
 

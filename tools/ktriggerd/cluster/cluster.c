@@ -270,7 +270,6 @@ static int on_rested(sd_event_source *source, uint64_t time, void *data)
 struct cluster *cluster_new(struct daemon *daemon)
 {
 	char host[HOST_NAME_MAX + 1] = "", *escaped;
-	struct ktrigger_error error;
 	struct cluster *cluster;
 
 	if (!daemon->options.cluster)
@@ -280,8 +279,7 @@ struct cluster *cluster_new(struct daemon *daemon)
 	TAILQ_INIT(&cluster->claims);
 
 	cluster->node = store_node(daemon->store);
-	if (store_check(daemon->store, &error))
-		die("cannot read %s", error.message);
+	store_check_or_die(daemon->store);
 	gethostname(host, sizeof(host) - 1);
 	escaped = escape(host);
 	cluster->name = format_text("%s/%06" PRIx64, escaped,

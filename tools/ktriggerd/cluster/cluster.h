@@ -24,7 +24,7 @@
 struct cluster *cluster_new(struct daemon *daemon);
 void cluster_free(struct cluster *cluster);
 
-/* Claim the slot of @run, and then call run_claimed() or run_give_up(). */
+/* Claim the slot of @run, and then call run_claimed() or run_finish(). */
 void cluster_claim(struct run *run);
 
 /* Drop the claim of @run, whatever may have come of it. */

@@ -6,7 +6,6 @@
  */
 #include <stdlib.h>
 
-#include "../log.h"
 #include "../slots/ledger.h"
 #include "../slots/slots.h"
 #include "internal.h"
@@ -68,10 +67,8 @@ static void rest(struct cluster *cluster, uint64_t now)
 {
 	struct store *store = cluster->daemon->store;
 	uint64_t next = store_next_recheck(store);
-	struct ktrigger_error error;
 
-	if (store_check(store, &error))
-		log_error("cannot read %s", error.message);
+	store_check_and_log(store);
 	if (next)
 		errand_want_within(cluster, ERRAND_RECHECK,
 				   MAX(next, now + SECOND) - now);

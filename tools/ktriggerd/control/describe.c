@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 
 #include "../cluster/cluster.h"
-#include "../log.h"
 #include "../runs/hosting.h"
 #include "connection.h"
 
@@ -82,10 +81,8 @@ static json_t *describe_recent(const struct job *job)
 	unsigned int count = store_recent(store, job->now.state.id, outcomes,
 					  RECENT_OUTCOMES);
 	json_t *array = json_array();
-	struct ktrigger_error error;
 
-	if (store_check(store, &error))
-		log_error("cannot read %s", error.message);
+	store_check_and_log(store);
 	while (count--)
 		json_array_append_new(array, json_string(outcome_name(
 						     outcomes[count])));

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../log.h"
 #include "../slots/ledger.h"
 #include "account.h"
 #include "fail.h"
@@ -93,7 +92,6 @@ static void share_history(const void *node, VISIT when, void *data)
 {
 	struct account *account = *(struct account *const *)node;
 	struct daemon *daemon = data;
-	struct ktrigger_error error;
 	unsigned int jobs;
 
 	if ((when != leaf && when != postorder) || !account->limited ||
@@ -104,9 +102,7 @@ static void share_history(const void *node, VISIT when, void *data)
 			       daemon->options.history);
 	store_each_overgrown(daemon->store, account->uid, account->history,
 			     have_pruned, daemon);
-	account->recount = store_check(daemon->store, &error);
-	if (account->recount)
-		log_error("cannot read %s", error.message);
+	account->recount = store_check_and_log(daemon->store);
 }
 
 void accounts_share_history(struct daemon *daemon)

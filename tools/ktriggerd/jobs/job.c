@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "../cluster/cluster.h"
-#include "../log.h"
 #include "../runs/hosting.h"
 #include "../slots/clock.h"
 #include "../slots/ledger.h"
@@ -39,7 +38,6 @@ struct job *job_get(struct daemon *daemon, uid_t owner, const char *name)
 {
 	struct job *job = job_find(daemon, owner, name);
 	size_t size = strlen(name) + 1;
-	struct ktrigger_error error;
 
 	if (job)
 		return job_ref(job);
@@ -54,8 +52,7 @@ struct job *job_get(struct daemon *daemon, uid_t owner, const char *name)
 
 	/* To go on without its state would be to run its slots again. */
 	store_load_job(daemon->store, owner, name, &job->now.state);
-	if (store_check(daemon->store, &error))
-		die("cannot read %s", error.message);
+	store_check_or_die(daemon->store);
 	job->saved = job->now.state;
 	need(tsearch(job, &daemon->jobs, compare_jobs));
 	daemon->job_count++;

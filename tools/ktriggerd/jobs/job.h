@@ -53,8 +53,7 @@ struct job {
 	uint64_t armed; /* the trigger's deadline; zero while it is idle */
 
 	struct run_list runs; /* oldest first */
-	struct run_list
-		pending; /* likewise, while they are claimed or delayed */
+	struct run_list pending; /* likewise, while claimed or delayed */
 	unsigned int run_count; /* of both */
 	unsigned int claim_count;
 	struct hosting *hosting; /* if it has, or had, a plugin */

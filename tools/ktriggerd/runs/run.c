@@ -87,7 +87,7 @@ static void start_attempt(struct run *run)
 		run_launch(run);
 }
 
-static void finish(struct run *run, enum outcome outcome)
+void run_finish(struct run *run, enum outcome outcome)
 {
 	struct job *job = run->job;
 
@@ -103,11 +103,6 @@ static void finish(struct run *run, enum outcome outcome)
 	ledger_add_run(run);
 	ledger_add_job(job);
 	announce(run);
-}
-
-void run_give_up(struct run *run, enum outcome outcome)
-{
-	finish(run, outcome);
 }
 
 bool run_stop_if_unwanted(struct run *run)
@@ -149,7 +144,7 @@ void run_stop(struct run *run, enum outcome outcome, const char *why)
 					 run->state == RUN_RESTING ?
 						 "a retry" :
 						 "this run could start");
-	finish(run, outcome);
+	run_finish(run, outcome);
 }
 
 void runs_stop(struct job *job, const struct run *end, bool active_too,
@@ -216,7 +211,7 @@ static int on_delayed(sd_event_source *source, uint64_t time, void *data)
 		return 0;
 	set_text(&run->record.detail, slots_judge_overlap(run));
 	if (run->record.detail)
-		finish(run, OUTCOME_OVERLAP);
+		run_finish(run, OUTCOME_OVERLAP);
 	else
 		end_pending(run);
 	return 0;
@@ -281,7 +276,7 @@ void run_attempt_ended(struct run *run, enum outcome outcome)
 		rest(run);
 		return;
 	}
-	finish(run, outcome);
+	run_finish(run, outcome);
 	if (job->def)
 		start_next(job);
 }
@@ -307,10 +302,7 @@ static void recover(void *data, uid_t owner, const char *name,
 
 void runs_recover(struct daemon *daemon)
 {
-	struct ktrigger_error error;
-
 	store_each_running(daemon->store, recover, daemon);
-	if (store_check(daemon->store, &error))
-		die("cannot read %s", error.message);
+	store_check_or_die(daemon->store);
 	runner_collect(daemon->runner);
 }

@@ -68,9 +68,11 @@ void run_free(struct run *run);
 /* Its record is safe: start it, have it wait, or say why it will not run. */
 void run_committed(struct run *run);
 
-/* Its slot is this node's; or it will not run here, and its detail says why. */
+/* Its slot is this node's. */
 void run_claimed(struct run *run);
-void run_give_up(struct run *run, enum outcome outcome);
+
+/* Record @outcome, which its detail explains. It must have no process. */
+void run_finish(struct run *run, enum outcome outcome);
 
 /* End a run that has not begun if its job is now paused or disabled. */
 bool run_stop_if_unwanted(struct run *run);

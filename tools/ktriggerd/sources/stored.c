@@ -197,9 +197,6 @@ static void load(void *data, uid_t owner, const char *name, const char *text)
 
 void stored_jobs_load(struct daemon *daemon)
 {
-	struct ktrigger_error error;
-
 	store_each_job(daemon->store, load, daemon);
-	if (store_check(daemon->store, &error))
-		die("cannot read %s", error.message);
+	store_check_or_die(daemon->store);
 }

@@ -178,6 +178,19 @@ int store_check(struct store *store, struct ktrigger_error *error)
 	return code;
 }
 
+int store_check_and_log(struct store *store)
+{
+	if (store->failure.code)
+		log_error("cannot read %s", store->failure.message);
+	return store_check(store, NULL);
+}
+
+void store_check_or_die(struct store *store)
+{
+	if (store_check_and_log(store))
+		exit(EXIT_FAILURE);
+}
+
 void store_begin(struct store *store, bool durable)
 {
 	if (durable != store->durable)

@@ -75,6 +75,8 @@ int store_commit(struct store *store, struct ktrigger_error *error);
 
 /* Report and clear a failure of reads outside a transaction. */
 int store_check(struct store *store, struct ktrigger_error *error);
+int store_check_and_log(struct store *store);
+void store_check_or_die(struct store *store);
 
 /* Do the slow part of past commits, if it is time. */
 void store_tidy(struct store *store);
