@@ -51,6 +51,7 @@ static struct job_def *make(bench *self, const char **words)
 	struct job_draft draft = {
 		.name = "job",
 		.owner = self->owner,
+		.file = self->owner ? "/hers" : NULL,
 		.pairs = pairs,
 	};
 

@@ -122,8 +122,8 @@ struct job_draft {
 };
 
 /*
- * Validate a draft. Fails with -EINVAL, -ENOMEM, or -EPERM if an owner other
- * than root names another user.
+ * Validate a draft. Fails with -EINVAL, -ENOMEM, or -EPERM if a file's owner
+ * other than root names another user. Without a file no user is looked up.
  */
 int job_def_new(struct job_def **result, struct job_draft *draft,
 		struct job_zones *zones, struct ktrigger_error *error);

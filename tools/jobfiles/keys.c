@@ -138,7 +138,7 @@ static int set_user(const struct setting *s)
 
 	if (strpbrk(s->value, "*:/,?" BLANKS) || *s->value == '-')
 		return refuse(s, "'%s' is not a user's name", s->value);
-	if (s->def->owner) {
+	if (s->def->owner && s->def->file) {
 		user = getpwnam(s->value);
 		if (!user || user->pw_uid != s->def->owner)
 			return kt_fail(
