@@ -38,7 +38,8 @@ does not run gets a record of why not. *ktrigctl job history* shows both.
 
 *--state* _DIR_
 	Where history is kept. It is made if need be, must be the daemon's user's
-	alone, and serves one daemon at a time. It should be on a local disk.
+	alone, and serves one daemon at a time. It should be on a local disk. One
+	from a later ktriggerd, in a format that this one does not know, is refused.
 
 *--socket* _PATH_
 	Where clients reach the daemon.
@@ -168,17 +169,20 @@ are running.
 The database keeps claims for a week. A job's slots up to the last that was
 pruned can never be claimed again; for that, one row stays for each job name.
 
-The connection is held by a child, *ktriggerd-pq*, which must be in the same
-folder as ktriggerd. It honours libpq's variables and files, such as ~/.pgpass.
-Unless _CONNINFO_ says otherwise it has connect_timeout=5,
-target_session_attrs=read-write and TCP keepalives.
+The connection is held by a child, *ktriggerd-pq*. It honours libpq's variables
+and files, such as ~/.pgpass. Unless _CONNINFO_ says otherwise it has
+connect_timeout=5, target_session_attrs=read-write and TCP keepalives.
+
+The database's tables carry a version. A node that does not know it logs that,
+and treats the database as away.
 
 # USERS
 
 Run by root, ktriggerd serves every user who can reach its socket. A job belongs
 to the owner of its file, or to whoever added it. Only root may see or touch
-another's jobs, run a job as another, or reload. Run by another user, it serves
-only that user and root, and runs everything as that user.
+another's jobs, run a job as another, or reload; a user is known to it by the
+first name that the system has for that uid. Run by another user, it serves only
+that user and root, and runs everything as that user.
 
 Each user but root and the daemon's own may have 64 connections and 2,000 runs
 at a time, and may add 1,000 jobs, those bound to a connection included. These
@@ -217,8 +221,9 @@ Such a user's jobs have equal shares of 50,000 records, where that is less than
 
 # FILES
 
-ktriggerd-launch
-	The program that starts commands. It must be in ktriggerd's own folder.
+ktriggerd-launch, ktriggerd-pq
+	The programs that start commands and reach a cluster's database. They must be
+	in ktriggerd's own folder.
 
 /var/lib/ktrigger
 	Root's state folder. Another user's is ktrigger in *$XDG_STATE_HOME*, or
@@ -233,6 +238,9 @@ ktriggerd-launch
 
 /etc/ktrigger/jobs.d
 	The job files that ktriggerd.service reads.
+
+/usr/share/doc/ktrigger/docs/protocol.md
+	What is said on the socket.
 
 # EXIT STATUS
 

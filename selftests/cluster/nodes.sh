@@ -14,7 +14,8 @@ shown sql | while read -r statement; do
 done
 shown ini >"$tmp/jobs/guide.conf"
 tick tick 200ms 'overlap = allow' >"$tmp/jobs/tick.conf"
-conninfo="host=$tmp/postgres user=ktrigger password=hunter2"
+conninfo=$(shown sh | sed "s|.* --cluster 'host=db\(.*\)'|host=$tmp/postgres\1|")
+conninfo="$conninfo password=hunter2"
 spawn_node a
 start_node b
 await "two nodes make the tables, and join" connected 2

@@ -66,6 +66,8 @@ like "the list names a near day" "$out" '^soon +waiting +every 1d +([A-Z].. )?[0
 like "and dates a far one" "$out" '^far .* 2100-03-14 09:00:00 \(in [0-9]+d\)'
 
 add_host web1 0
+like "the guide's check of the link" \
+	"$(selftests/docs/shown docs/remote.md sh | sh)" '^Offset '
 selftests/docs/shown docs/remote.md c >"$tmp/guide.c"
 cc -Wall -Werror -Ilib/include -Iuapi -o "$tmp/guide" "$tmp/guide.c" \
 	-Lbuild/lib -lktrigger-client
