@@ -129,7 +129,7 @@ static const struct kt_ioctl {
 	IOCTL(KTRIGGER_IOC_LIST, READS, kt_ioctl_list),
 	IOCTL(KTRIGGER_IOC_STATUS, BOUND, kt_ioctl_status),
 	IOCTL(KTRIGGER_IOC_BUCKETS, BOUND, kt_ioctl_buckets),
-	IOCTL(KTRIGGER_IOC_NEXT, 0, kt_ioctl_next),
+	IOCTL(KTRIGGER_IOC_NEXT_SCHEDULE, 0, kt_ioctl_next_schedule),
 	IOCTL(KTRIGGER_IOC_NOTIFY, READS, kt_ioctl_notify),
 	IOCTL(KTRIGGER_IOC_PAUSE, CONTROL, ioctl_pause),
 	IOCTL(KTRIGGER_IOC_RESUME, CONTROL, ioctl_resume),

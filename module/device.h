@@ -106,7 +106,7 @@ long kt_ioctl_get(struct kt_file *file, struct kt_argument argument);
 long kt_ioctl_list(struct kt_file *file, struct kt_argument argument);
 long kt_ioctl_status(struct kt_file *file, struct kt_argument argument);
 long kt_ioctl_buckets(struct kt_file *file, struct kt_argument argument);
-long kt_ioctl_next(struct kt_file *file, struct kt_argument argument);
+long kt_ioctl_next_schedule(struct kt_file *file, struct kt_argument argument);
 void kt_show_fdinfo(struct seq_file *out, struct file *filp);
 
 #endif /* KT_DEVICE_H */

@@ -118,7 +118,7 @@ long kt_ioctl_status(struct kt_file *file, struct kt_argument argument)
 		       copy_out(argument, &status, sizeof(status));
 }
 
-long kt_ioctl_next(struct kt_file *file, struct kt_argument argument)
+long kt_ioctl_next_schedule(struct kt_file *file, struct kt_argument argument)
 {
 	struct ktrigger_status status;
 	int error = kt_copy_in(&status, sizeof(status), argument);

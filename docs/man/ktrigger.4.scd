@@ -56,7 +56,7 @@ and gives each firing to exactly one reader. At creation a schedule can be given
 *KTRIGGER_IOC_STATUS*, *KTRIGGER_IOC_BUCKETS*
 	Give the schedule's counters, and how far its triggers are sorted.
 
-*KTRIGGER_IOC_NEXT*
+*KTRIGGER_IOC_NEXT_SCHEDULE*
 	List the named schedules that the caller may open.
 
 *KTRIGGER_IOC_NOTIFY*

@@ -209,7 +209,7 @@ int ktrigger_next_schedule(struct ktrigger_status *status,
 
 	if (fd < 0)
 		return fd;
-	code = call(fd, KTRIGGER_IOC_NEXT, status);
+	code = call(fd, KTRIGGER_IOC_NEXT_SCHEDULE, status);
 	close(fd);
 	if (code && code != -ENOENT)
 		return kt_fail(error, code, "cannot list schedules: %s",

@@ -32,7 +32,7 @@ static const struct command {
 	{ KTRIGGER_IOC_NOTIFY, false, true, KTRIGGER_ACCESS_READ },
 	{ KTRIGGER_IOC_STATUS, .needs_schedule = true },
 	{ KTRIGGER_IOC_BUCKETS, .needs_schedule = true },
-	{ KTRIGGER_IOC_NEXT, .needs_schedule = false },
+	{ KTRIGGER_IOC_NEXT_SCHEDULE, .needs_schedule = false },
 	{ KTRIGGER_IOC_PAUSE, .needs_schedule = true },
 	{ KTRIGGER_IOC_RESUME, .needs_schedule = true },
 	{ KTRIGGER_IOC_DESTROY, .needs_schedule = true },
@@ -110,7 +110,7 @@ TEST_F(device, command_numbers_are_fixed)
 	EXPECT_EQ(0xc010d706, KTRIGGER_IOC_LIST);
 	EXPECT_EQ(0x8290d707, KTRIGGER_IOC_STATUS);
 	EXPECT_EQ(0x8068d708, KTRIGGER_IOC_BUCKETS);
-	EXPECT_EQ(0xc290d709, KTRIGGER_IOC_NEXT);
+	EXPECT_EQ(0xc290d709, KTRIGGER_IOC_NEXT_SCHEDULE);
 	EXPECT_EQ(0x4008d70a, KTRIGGER_IOC_NOTIFY);
 	EXPECT_EQ(0xd70b, KTRIGGER_IOC_PAUSE);
 	EXPECT_EQ(0xd70c, KTRIGGER_IOC_RESUME);

@@ -56,7 +56,7 @@ TEST_F(device, bad_names)
 		memcpy(request.name, bad_names[i], KTRIGGER_NAME_SIZE);
 		EXPECT_EQ(-EINVAL, create(next.config)) TH_LOG("name %zu", i);
 		EXPECT_EQ(-EINVAL, call(fd, KTRIGGER_IOC_OPEN, &request));
-		EXPECT_EQ(-EINVAL, call(fd, KTRIGGER_IOC_NEXT, &next));
+		EXPECT_EQ(-EINVAL, call(fd, KTRIGGER_IOC_NEXT_SCHEDULE, &next));
 	}
 	EXPECT_EQ(-EINVAL, open_named(0, "", 0));
 }
@@ -132,7 +132,7 @@ TEST_F(device, next_walks_by_owner_and_name)
 	}
 	become(0);
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
-		ASSERT_EQ(0, call(self->fd, KTRIGGER_IOC_NEXT, &next));
+		ASSERT_EQ(0, call(self->fd, KTRIGGER_IOC_NEXT_SCHEDULE, &next));
 		EXPECT_EQ(order[i].owner, next.owner);
 		EXPECT_STREQ(order[i].name, next.config.name);
 		EXPECT_EQ(i, next.live);
@@ -141,7 +141,7 @@ TEST_F(device, next_walks_by_owner_and_name)
 			call(open_named(next.owner, next.config.name, 0),
 			     KTRIGGER_IOC_DESTROY, NULL);
 	}
-	EXPECT_EQ(-ENOENT, call(self->fd, KTRIGGER_IOC_NEXT, &next));
+	EXPECT_EQ(-ENOENT, call(self->fd, KTRIGGER_IOC_NEXT_SCHEDULE, &next));
 	EXPECT_EQ(BOB, next.owner);
 }
 

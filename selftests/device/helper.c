@@ -396,7 +396,7 @@ void clean_up(void)
 	saved_count = 0;
 
 	device = open_device();
-	while (!call(device, KTRIGGER_IOC_NEXT, &next)) {
+	while (!call(device, KTRIGGER_IOC_NEXT_SCHEDULE, &next)) {
 		int fd = open_named(next.owner, next.config.name, 0);
 
 		REQUIRE(!call(fd, KTRIGGER_IOC_DESTROY, NULL));

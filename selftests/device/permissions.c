@@ -25,7 +25,8 @@ static void expect_granted(struct __test_metadata *_metadata, __u32 granted)
 	struct ktrigger_status next = {};
 	int fd = open_device();
 
-	EXPECT_EQ(hidden ? -ENOENT : 0, call(fd, KTRIGGER_IOC_NEXT, &next));
+	EXPECT_EQ(hidden ? -ENOENT : 0,
+		  call(fd, KTRIGGER_IOC_NEXT_SCHEDULE, &next));
 	EXPECT_STREQ(hidden ? "" : "jobs", next.config.name);
 	EXPECT_EQ(granted, next.access);
 	close(fd);
@@ -158,11 +159,13 @@ TEST_F(device, root_of_a_user_namespace_is_an_ordinary_user)
 		REQUIRE(open_named(ALICE, "secret", 0) == -EINVAL);
 		REQUIRE(status_of(CREATE(.name = "own", .mode = 0600)).owner ==
 			0);
-		REQUIRE(!call(shared, KTRIGGER_IOC_NEXT, &next));
+		REQUIRE(!call(shared, KTRIGGER_IOC_NEXT_SCHEDULE, &next));
 		REQUIRE(!strcmp(next.config.name, "own"));
-		REQUIRE(call(shared, KTRIGGER_IOC_NEXT, &next) == -ENOENT);
+		REQUIRE(call(shared, KTRIGGER_IOC_NEXT_SCHEDULE, &next) ==
+			-ENOENT);
 		next.owner = ALICE;
-		REQUIRE(call(shared, KTRIGGER_IOC_NEXT, &next) == -EINVAL);
+		REQUIRE(call(shared, KTRIGGER_IOC_NEXT_SCHEDULE, &next) ==
+			-EINVAL);
 		_exit(0);
 	}
 	EXPECT_EQ(0, reap(child));

@@ -107,7 +107,7 @@ static long random_action(int fd, int event, unsigned int *seed)
 	case 7:
 		return call(fd, KTRIGGER_IOC_BUCKETS, &buckets);
 	case 8:
-		return call(fd, KTRIGGER_IOC_NEXT, &next);
+		return call(fd, KTRIGGER_IOC_NEXT_SCHEDULE, &next);
 	case 9:
 		return events(fd);
 	case 10:

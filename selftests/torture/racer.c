@@ -161,7 +161,7 @@ static void inspect(int queue)
 		REQUIRE(entry_of(infos[count].cookie)->schedule == queue);
 	REQUIRE(status_of(fd).config.clock == configs[queue].clock);
 	REQUIRE(!call(fd, KTRIGGER_IOC_BUCKETS, &buckets));
-	while (!call(fd, KTRIGGER_IOC_NEXT, &next))
+	while (!call(fd, KTRIGGER_IOC_NEXT_SCHEDULE, &next))
 		;
 }
 

@@ -240,8 +240,8 @@ struct ktrigger_list {
  * @config: as created, with @config.group filled in and
  *	KTRIGGER_SCHEDULE_PAUSED set while it is paused
  * @owner: the owner's uid
- * @access: what this file may do, or for KTRIGGER_IOC_NEXT what the caller may
- *	ask for: KTRIGGER_ACCESS_*
+ * @access: what this file may do, or for KTRIGGER_IOC_NEXT_SCHEDULE what the
+ *	caller may ask for: KTRIGGER_ACCESS_*
  * @now: the schedule's clock
  * @live: triggers, idle ones included
  * @fired: firings delivered
@@ -381,7 +381,7 @@ struct ktrigger_notify {
  *   EINVAL  bad name or owner
  *   ENOENT  none is left
  */
-#define KTRIGGER_IOC_NEXT \
+#define KTRIGGER_IOC_NEXT_SCHEDULE \
 	_IOWR(KTRIGGER_IOC_MAGIC, 0x09, struct ktrigger_status)
 
 /*
