@@ -68,9 +68,6 @@ static bool sleep_among_others(__u64 lead)
 		REQUIRE(take(waking).cookie == 7);
 		take_in_order(waking, 0, 20000);
 		REQUIRE(info_of(monotonic, id).due == unmoved);
-	}
-	/* The arm64 guest can only idle, which stops no clock. */
-	if (slept && strstr(read_text("/sys/power/mem_sleep"), "[deep]")) {
 		REQUIRE(time_asleep() > asleep + SECOND / 2);
 		REQUIRE(status_of(monotonic).now <
 			now(CLOCK_BOOTTIME) - SECOND / 2);
