@@ -4,7 +4,7 @@
 
 packages += jq
 
-$(call host-test,daemon.sh library.sh references.sh)
+$(call host-test,daemon.sh guarantees.sh library.sh references.sh)
 $(call guest-test,device.sh)
 $(call needs,README.md $(here)/shown build/$(here)/periods)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd build/lib/libktrigger.a)

@@ -2,4 +2,4 @@
 # Tests of the checks themselves: each of them must be able to fail.
 
 $(call host-test,*.sh)
-$(call needs,$(call guest,6.12) $(linux-tools) build/lib/libktrigger.so)
+$(call needs,$(call guest,6.12) $(linux-tools))

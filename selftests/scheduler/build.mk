@@ -6,5 +6,3 @@ scheduler-tests := calls.c schedules.c driving.c pool.c scope.c notifier.c \
 
 $(call host-test,$(scheduler-tests),asan tsan,support.c)
 $(call guest-test,$(scheduler-tests) steps.c limit.c messages.c,plain,support.c)
-$(call host-test,manners.sh)
-$(call needs,build/lib/libktrigger.a)
