@@ -31,8 +31,12 @@ guest-logs = $(if $(in-guest),$(1:%=build/results/%.log))
 guest-files := selftests/run selftests/tap.sh $(in-guest) \
 	$(filter-out $(call guest,%),$(call of-folders,needs,$(in-guest)))
 
+# The other kernels are several times slower.
+guest-timeout = $(or $(TEST_TIMEOUT),$(if $(filter 6.1 6.12,$1),600,3600))
+
 # $(call boot,KERNEL,TESTS,OPTIONS)
-boot = $(if $2,tools/vm/run --kernel $1 --timeout 7200 $3 \
+boot = $(if $2,tools/vm/run --kernel $1 $3 \
+	--env TEST_TIMEOUT=$(guest-timeout) --timeout $$((12 * $(guest-timeout))) \
 	$(addprefix --file ,$(guest-files)) \
 	$(addprefix --program ,$(call of-folders,programs,$2)) \
 	$(VMFLAGS) selftests/run $1 $2 >>$@ 2>&1; \
