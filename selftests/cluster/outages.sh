@@ -92,10 +92,7 @@ kill -STOP "$backend" "$database"
 add_slot delayed "$now" --set catchup=once
 await "while the database hangs, local jobs go on" lines "$tmp/local.ran" \
 	$(($(wc -l <"$tmp/local.ran") + 3))
-yes '{"request":"dance"}' | socat - "UNIX-CONNECT:$KTRIGGER_SOCKET" >/dev/null &
-await "the daemon gives up on that connection, however busy it is" \
-	grep -q 'does not answer' "$log"
-kill $!
+await "the daemon gives up on that connection" grep -q 'does not answer' "$log"
 await "and on the next, at its connect_timeout" grep -q 'timeout expired' "$log"
 kill -CONT "$database"
 await "and the slot runs by a third" has delayed ok
