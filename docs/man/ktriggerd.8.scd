@@ -108,6 +108,7 @@ A command runs as its user, with that user's groups, in a session of its own. A
 process named ktrigger-keep watches over each attempt. The attempt is over when
 the command exits; what it left in the background is let be until the *timeout*.
 A run that is stopped loses all its processes, even those in other sessions.
+A change to the groups or home of the daemon's own user may take a second to show.
 
 A *timeout* does not count time for which the machine sleeps, unless the action
 is a plugin's.

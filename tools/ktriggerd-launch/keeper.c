@@ -55,7 +55,8 @@ static void start(struct keeper *keeper)
 	int input, ends[2];
 	sigset_t heard;
 
-	if (identity_find(&keeper->user, launch->terms.owner, launch->user,
+	if (!keeper->user.name &&
+	    identity_find(&keeper->user, launch->terms.owner, launch->user,
 			  &error))
 		refuse(keeper, error.message, 0);
 
@@ -175,13 +176,16 @@ static bool work_is_left(const struct keeper *keeper)
 				     (keeper->output >= 0 || keeper->deadline));
 }
 
-void keeper_main(const struct run_folder *folder, const struct launch *launch)
+void keeper_main(const struct run_folder *folder, const struct launch *launch,
+		 const struct identity *user)
 {
 	struct flock lock = run_lock(launch->terms.run);
 	static struct keeper keeper;
 
 	keeper.folder = folder;
 	keeper.launch = launch;
+	if (user)
+		keeper.user = *user;
 	keeper.report.run = launch->terms.run;
 	keeper.report.attempt = launch->terms.attempt;
 	prctl(PR_SET_NAME, "ktrigger-keep");

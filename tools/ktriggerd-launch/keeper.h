@@ -15,8 +15,10 @@ struct run_folder {
 	int socket; /* not connected, since the daemon may be replaced */
 };
 
+/* @user is the launch's, or NULL if that has yet to be looked up. */
 _Noreturn void keeper_main(const struct run_folder *folder,
-			   const struct launch *launch);
+			   const struct launch *launch,
+			   const struct identity *user);
 
 /* report.c */
 

@@ -13,6 +13,30 @@
 #include "../ktriggerd/log.h"
 #include "keeper.h"
 
+#define SELF_LIFETIME SECOND
+
+/* The daemon's own user, as whom most jobs run: a burst shares one look-up. */
+static struct identity self;
+static uint64_t self_expires;
+
+static void find_self(void)
+{
+	identity_free(&self);
+	self = (struct identity){};
+	need_success(identity_find(&self, geteuid(), NULL, NULL));
+	self_expires = read_clock(CLOCK_BOOTTIME) + SELF_LIFETIME;
+}
+
+/* Any other user is left to the keeper, whose wait holds up no other job. */
+static const struct identity *known_user(uid_t owner, const char *user)
+{
+	if (owner != self.uid || (user && strcmp(user, self.name) != 0))
+		return NULL;
+	if (read_clock(CLOCK_BOOTTIME) >= self_expires)
+		find_self();
+	return &self;
+}
+
 static bool receive(void *bytes, size_t size)
 {
 	while (size) {
@@ -66,6 +90,8 @@ static void unpack(struct launch *launch, const struct launch_header *header,
 static void fork_keeper(const struct run_folder *folder,
 			const struct launch_header *header, const char *strings)
 {
+	const struct identity *user = known_user(header->terms.owner,
+						 *strings ? strings : NULL);
 	struct launch launch;
 	pid_t pid = fork();
 
@@ -76,7 +102,7 @@ static void fork_keeper(const struct run_folder *folder,
 		report_refusal(folder, &report, "cannot fork", errno);
 	} else if (!pid) {
 		unpack(&launch, header, strings);
-		keeper_main(folder, &launch);
+		keeper_main(folder, &launch, user);
 	}
 }
 
@@ -100,7 +126,8 @@ int main(void)
 	sigprocmask(SIG_SETMASK, &all, NULL);
 	signal(SIGCHLD, SIG_IGN);
 
-	identity_prepare();
+	/* This also loads the name service's modules, for every keeper. */
+	find_self();
 
 	while (receive(&header, sizeof(header))) {
 		char *strings = need(malloc(header.size));

@@ -90,6 +90,15 @@ seq 1001 | sed 's/.*/{"request":"add","name":"j&","keys":{"every":"24h","command
 is "and her jobs" "$(grep -n '"code":"EDQUOT"' "$tmp/answers" | cut -d : -f 1)" 1001
 run as $bob ktrigctl job add more --every 1h -- true
 is "which does not limit others" "$status" 0
+
+ktrigctl job add groups --every 300ms -- id -G >/dev/null
+eventually has groups ok
+{ cat /etc/group; echo new:x:4321:root; } >"$tmp/group"
+mount --bind "$tmp/group" /etc/group
+await "root's jobs come to have a group that root joins" holds groups \
+	'any(.output == "0 4321\n")'
+umount -l /etc/group
+ktrigctl job remove groups
 stop_daemon
 
 # A user's own daemon needs no set-up, and serves nobody else.

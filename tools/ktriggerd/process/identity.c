@@ -74,12 +74,9 @@ int identity_assume(const struct identity *identity)
 	return 0;
 }
 
-void identity_prepare(void)
+void identity_free(struct identity *identity)
 {
-	const struct passwd *self = getpwuid(geteuid());
-	int count = 1;
-	gid_t group;
-
-	if (self)
-		getgrouplist(self->pw_name, self->pw_gid, &group, &count);
+	free(identity->groups);
+	free(identity->name);
+	free(identity->home);
 }

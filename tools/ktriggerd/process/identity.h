@@ -25,8 +25,8 @@ struct identity {
 int identity_find(struct identity *identity, uid_t owner, const char *user,
 		  struct ktrigger_error *error);
 
-/* Load the name service's modules now, so that children need not each do so. */
-void identity_prepare(void);
+/* @identity must have been zeroed before identity_find(). */
+void identity_free(struct identity *identity);
 
 /* Take on the user's groups and ids for good. */
 int identity_assume(const struct identity *identity);

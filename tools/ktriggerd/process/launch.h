@@ -52,7 +52,7 @@ struct launch {
 	const char *const *envp; /* LOGNAME is added, and HOME if absent */
 };
 
-/* Followed by @size bytes: the five strings, then argv's, then envp's. */
+/* Followed by @size bytes: the five strings, user first, then argv's, then envp's. */
 struct launch_header {
 	struct launch_terms terms;
 	uint32_t size;
