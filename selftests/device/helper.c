@@ -364,8 +364,13 @@ void set_limit(const char *name, __u64 value)
 	write_number(path, value);
 }
 
+/*
+ * Recording command names would patch the scheduler's code while another CPU
+ * runs it, which QEMU before 8.1 can miss: the guest then oopses on an int3.
+ */
 void trace(const char *names)
 {
+	write_number("/sys/kernel/tracing/options/record-cmd", 0);
 	REQUIRE(!write_text("/sys/kernel/tracing/set_event", names));
 	REQUIRE(!write_text(TRACE, ""));
 }

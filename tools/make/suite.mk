@@ -43,7 +43,7 @@ boot = $(if $2,tools/vm/run --kernel $1 $3 \
 	printf '\n@@ guest $1 %d\n' $$? >>$@;)
 
 # Each kernel boots once for its tests, and once more, on one CPU, for those that
-# suspend it: with two, a guest has been seen to stop instead of resuming.
+# suspend it: taking a CPU offline can make a starved 6.12's scheduler warn.
 $(kernels:%=build/results/%.log): build/results/%.log: $(call guest,%) \
 		$(guest-files) FORCE | $(ready)
 	$(call say,TEST,'guest $*') : >$@; \
