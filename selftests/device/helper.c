@@ -364,10 +364,7 @@ void set_limit(const char *name, __u64 value)
 	write_number(path, value);
 }
 
-/*
- * Recording command names would patch the scheduler's code while another CPU
- * runs it, which QEMU before 8.1 can miss: the guest then oopses on an int3.
- */
+/* Recording names would patch the scheduler's code: see tools/vm/run. */
 void trace(const char *names)
 {
 	write_number("/sys/kernel/tracing/options/record-cmd", 0);

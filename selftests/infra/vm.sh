@@ -8,8 +8,8 @@ vm() {
 }
 
 # shellcheck disable=SC2016 # the guest expands them
-vm --env 'A=b c' sh -c 'echo "$A|$1"; echo oh >&2; exit 7' sh "it's \$HOME"
-is "arguments, streams and status" "$status|$out|$err" "7|b c|it's \$HOME|oh"
+vm --env 'A=b c' --cpus 3 sh -c 'echo "$A|$1"; nproc >&2; exit 7' sh "it's \$HOME"
+is "arguments, CPUs, streams and status" "$status|$out|$err" "7|b c|it's \$HOME|3"
 
 vm sh -c 'echo "<4>WARNING: planted" >/dev/kmsg'
 is "a kernel warning fails" $status 125
