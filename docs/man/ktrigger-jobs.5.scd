@@ -116,8 +116,9 @@ unless the job has a *pluginName*.
 *catchup* = *skip*|*once*|*all*
 	What becomes of slots that passed while the daemon was down or the machine
 	asleep, or that the clock was set past. *skip*, the default, only records
-	them. *once* runs the last, and *all* up to the last 100, in order. A slot
-	that is late only because the machine is busy still runs.
+	them. *once* runs the last, and *all* up to the last 100, in order. With a
+	*schedule* plugin it is the first, or the first 100. A slot that is late only
+	because the machine is busy still runs.
 
 *catchup_within* = _DURATION_
 	How old such a slot may be and still run. By default there is no limit.

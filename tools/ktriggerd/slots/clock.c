@@ -79,10 +79,13 @@ uint64_t clock_check(struct clock *clock)
 	int64_t jump = now.offset - clock->last.offset;
 	int64_t asleep = now.asleep - clock->last.asleep, step = jump - asleep;
 	bool slept = asleep > jump / 2;
-	struct gap gap = { now.real, jump,
-			   slept ? "the machine was asleep" :
-				   "the clock was set forward",
-			   !slept };
+	struct gap gap = {
+		.end = now.real,
+		.jump = jump,
+		.why = slept ? "the machine was asleep" :
+			       "the clock was set forward",
+		.stepped = !slept,
+	};
 	char text[KTRIGGER_TIME_SIZE];
 
 	clock->last = now;

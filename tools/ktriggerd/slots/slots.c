@@ -195,17 +195,40 @@ static unsigned int slots_to_catch_up(const struct job *job)
 	return catchup_limit(job->def) ?: jump && jump < CRON_LONG_JUMP;
 }
 
+/*
+ * A plugin tells one slot at a time, and not which is the gap's last. So it is
+ * the first that are made up for, each in a batch of its own.
+ */
+static void record_plugin_gap(struct batch *batch, uint64_t end,
+			      uint64_t oldest)
+{
+	struct job *job = batch->job;
+	unsigned int most = job->gap.made_up < slots_to_catch_up(job);
+
+	if (most && job->now.next < oldest) {
+		end = MIN(end, oldest - 1);
+	} else if (most && job->gap.made_up++) {
+		/* It waits for the one before, as it would in one batch. */
+		batch->busy = batch->queued = false;
+	}
+	record_stretch(batch, end, most, oldest, job->gap.why);
+}
+
 static void record_gap(struct batch *batch, uint64_t now)
 {
 	const struct job *job = batch->job;
+	uint64_t end = MIN(job->gap.end, now) - slot_delay(job);
 	uint64_t within = job->def->catchup_within;
 	uint64_t oldest = within && within < now ? now - within : 0;
 
 	/* Only a slot at a past time that was given can predate the job. */
 	if (job->def->when == JOB_WHEN_AT)
 		oldest = MAX(oldest, job->now.state.origin);
-	record_stretch(batch, MIN(job->gap.end, now) - slot_delay(job),
-		       slots_to_catch_up(job), oldest, job->gap.why);
+	if (job->def->when == JOB_WHEN_PLUGIN)
+		record_plugin_gap(batch, end, oldest);
+	else
+		record_stretch(batch, end, slots_to_catch_up(job), oldest,
+			       job->gap.why);
 }
 
 static bool slot_due_by(const struct job *job, uint64_t time)
