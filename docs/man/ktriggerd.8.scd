@@ -128,7 +128,8 @@ The clock is set forward, or the machine sleeps
 
 The clock is set back
 	Slots are found from the new time. Those that had a record of their own are
-	passed over, and those that were missed run. So a mistaken jump to 2099
+	passed over, and those that were missed run. So after a step of four hours a
+	job that had been running waits four hours, but a mistaken jump to 2099
 	silences nothing once it is corrected.
 
 The machine is busy

@@ -92,10 +92,15 @@ by which it is changed or cancelled. Times are nanoseconds.
 
 Boottime counts through suspend and is never stepped. An action that is late is
 called once, with a count of the times that it missed; only an _interval_
-callback decides for itself whether to catch up. However far the wall clock is
-set back, no time fires twice. A zone's file is read when a schedule is set. A
-scheduler remembers nothing across restarts; jobs that must be on record belong
-in *ktriggerd*(8).
+callback decides for itself whether to catch up. A zone's file is read when a
+schedule is set. A scheduler remembers nothing across restarts; jobs that must be
+on record belong in *ktriggerd*(8).
+
+However far the wall clock is set back, no time fires twice. So a schedule on
+that clock is quiet while the clock goes again over the times at which it fired:
+set back four hours, one that had fired each minute waits four hours. What must
+go on regardless belongs on boottime. After *ktrigger_reschedule*() a trigger
+remembers none of its firings.
 
 ## Driving a scheduler
 

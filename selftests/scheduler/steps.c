@@ -196,6 +196,21 @@ TEST_F(stepped, small_backward_step_repeats_no_time)
 	EXPECT_EQ(utc("2027-01-10T14:00:00Z"), next_due(self->s, id));
 }
 
+TEST_F(stepped, quiet_after_four_hours_back_unless_rescheduled)
+{
+	const uint64_t noon = utc("2027-01-10T12:00:00Z");
+	uint64_t id = add_cron(self, "2027-01-10T11:30:00Z", "0 * * * *");
+	const struct ktrigger_schedule same = { .cron = "0 * * * *",
+						.zone = "Europe/London" };
+
+	for (int i = 0; i < 4; i++)
+		step(self, noon + i * HOUR);
+	step(self, noon - HOUR / 2);
+	EXPECT_EQ(noon + 4 * HOUR, next_due(self->s, id));
+	MUST(ktrigger_reschedule(self->s, id, &same, NULL));
+	EXPECT_EQ(noon, next_due(self->s, id));
+}
+
 TEST_F(stepped, backward_step_does_not_bring_a_start_forward)
 {
 	const uint64_t noon = utc("2027-01-10T12:00:00Z");
