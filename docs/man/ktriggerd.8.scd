@@ -191,7 +191,8 @@ at a time, and may add 1,000 jobs, those bound to a connection included. These
 may hold 16 MiB of keys, and have 100 slots a second in all (for *cron*, in a
 minute in which it fires). Any job may have 1,000 runs at a time. A slot past a
 limit on runs is an *overlap*. Jobs with a schedule plugin share what the others
-leave of that rate, or else one slot a second; their other slots are *missed*.
+leave of that rate, or else one slot a second; their other slots are *missed*,
+whatever their *catchup*.
 
 Such a user's jobs have equal shares of 50,000 records, where that is less than
 *--history*, but at least one each. In the log they are named _UID_/_NAME_.

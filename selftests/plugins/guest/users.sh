@@ -55,8 +55,8 @@ is "plugins are listed as whoever asks" "$(loadable 1000), $(loadable 0)" \
 # Her first job leaves one slot a second, and the second would have five.
 as 1000 ktrigctl job add most --every 10101us --set enabled=false -- true >/dev/null
 as 1000 ktrigctl job add greedy --schedule roots --set schedule.do=nothing \
-	-- true >/dev/null
-await "a schedule's slots count against its user's rate" holds alice/greedy \
+	--set catchup=all -- true >/dev/null
+await "a schedule's slots count against its user's rate, and are not made up" holds alice/greedy \
 	'map(.detail // "" | test("too many slots")) | any'
 await "and some still run" has alice/greedy ok $(($(records alice/greedy \
 	'map(select(.attempts)) | length') + 1))

@@ -182,6 +182,8 @@ static void on_failed(void *data, const char *cause)
 
 static void join(struct cluster *cluster, const char *version)
 {
+	sd_event_source **hold = &cluster->errands[ERRAND_CLAIM].timer;
+
 	if (strtol(version, NULL, 10) != CLUSTER_SCHEMA) {
 		char *cause = format_text(
 			"it has schema version %s, and this ktriggerd knows %d; upgrade ktriggerd",
@@ -203,6 +205,7 @@ static void join(struct cluster *cluster, const char *version)
 	 * A database that was away has forgotten what runs where. The others
 	 * rest about as long as this node, and must say that before it claims.
 	 */
+	*hold = sd_event_source_disable_unref(*hold);
 	if (cluster->failures)
 		errand_want_within(cluster, ERRAND_CLAIM,
 				   next_rest(cluster) + STRAGGLING);

@@ -15,6 +15,7 @@ struct gap {
 	uint64_t jump; /* how far the clock jumped, if it did */
 	const char *why;
 	bool stepped; /* the clock was set, and no time has passed */
+	bool over_rate; /* to make up for it would only make another */
 	unsigned int made_up; /* of a schedule plugin's slots */
 };
 

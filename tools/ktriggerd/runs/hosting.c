@@ -29,7 +29,7 @@ struct hosting {
 	char *trouble; /* why the last host died */
 	unsigned int deaths; /* since one last answered */
 	sd_event_source *rest;
-	const char *rest_cause; /* of the slots that are missed meanwhile */
+	bool over_rate; /* why it rests, if not for a death */
 };
 
 static bool has_plugin(const struct job_def *def)
@@ -111,15 +111,20 @@ static int on_rested(sd_event_source *source, uint64_t time, void *data)
 
 	hosting->rest = sd_event_source_unref(hosting->rest);
 	if (!job->now.next)
-		job->gap = (struct gap){ .end = read_clock(CLOCK_REALTIME),
-					 .why = hosting->rest_cause };
+		job->gap = (struct gap){
+			.end = read_clock(CLOCK_REALTIME),
+			.why = hosting->over_rate ?
+				       "its owner's jobs had too many slots" :
+				       "its plugin was down",
+			.over_rate = hosting->over_rate,
+		};
 	ledger_add_job(job);
 	return 0;
 }
 
-static void rest(struct hosting *hosting, uint64_t delay, const char *cause)
+static void rest(struct hosting *hosting, uint64_t delay, bool over_rate)
 {
-	hosting->rest_cause = cause;
+	hosting->over_rate = over_rate;
 	start_timer(hosting->job->daemon->loop, &hosting->rest, delay,
 		    on_rested, hosting);
 }
@@ -137,8 +142,7 @@ static void note_trouble(struct hosting *hosting, const char *why)
 	set_text(&hosting->trouble, why);
 	hosting->deaths++;
 	if (job->def && job->def->schedule_plugin)
-		rest(hosting, rest_after(hosting->deaths),
-		     "its plugin was down");
+		rest(hosting, rest_after(hosting->deaths), false);
 }
 
 static void on_died(void *data, const char *why)
@@ -249,8 +253,7 @@ static bool may_ask(struct hosting *hosting)
 
 	/* One will find what was missed in the wait, and one a slot to run. */
 	hosting->prepaid = 2;
-	rest(hosting, account_spend_slot(job->account, job->def),
-	     "its owner's jobs had too many slots");
+	rest(hosting, account_spend_slot(job->account, job->def), true);
 	return false;
 }
 

@@ -188,7 +188,7 @@ static unsigned int slots_to_catch_up(const struct job *job)
 {
 	uint64_t jump = job->def->crontab ? job->gap.jump : 0;
 
-	if (job->now.state.paused)
+	if (job->now.state.paused || job->gap.over_rate)
 		return 0;
 	if (jump && jump <= CRON_SHORT_JUMP)
 		return CATCHUP_MAX;
