@@ -17,7 +17,7 @@ torture() {
 		MAKE="$tmp/step" torture-steps='a b'
 }
 
-steps=$(printf 'torture-%s\n' kernels arm64 a b)
+steps=$(printf 'torture-%s\n' kernels arm64 i386 a b)
 torture none
 is "every step is taken" "$status $out" "0 $steps"
 torture torture-a

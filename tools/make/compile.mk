@@ -6,8 +6,8 @@ PKG_CONFIG ?= pkg-config
 CC32 ?= i686-linux-gnu-gcc
 
 base-cflags := -std=gnu11 -Wall -Wextra -pthread -D_GNU_SOURCE \
-	-D_FILE_OFFSET_BITS=64 -DKTRIGGER_VERSION='"$(VERSION)"' \
-	-Iuapi -Ilib/include -Ilib/common
+	-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+	-DKTRIGGER_VERSION='"$(VERSION)"' -Iuapi -Ilib/include -Ilib/common
 test-cflags := -Iselftests/include -isystem $(linux-tools)
 
 variants := plain asan tsan 32 fuzz coverage
@@ -15,7 +15,7 @@ cc.plain = $(CC) -fPIC -fno-semantic-interposition
 cc.asan = $(CC) -fPIC -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 cc.tsan = $(CC) -fPIC -fsanitize=thread
-cc.32 = $(CC32) -static -D_TIME_BITS=64
+cc.32 = $(CC32) -static
 cc.fuzz = clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 # A process that ends with _exit() would not write its counts.
 cc.coverage = $(CC) -fPIC --coverage -fprofile-update=atomic -D_exit=exit

@@ -57,7 +57,7 @@ built-kernel = $(eval $(call kernel-rules,$1,$(cache)/kernel-$1-$(firstword \
 	$(shell grep -h ^CONFIG $(call configs,$2) | cksum)),built-kernel, \
 	$(linux-source) $(call configs,$2),$(linux-source)))
 
-ifdef cross
+ifdef foreign-guest
 $(call built-kernel,arm64,arm64)
 else
 $(call debian-kernel,6.1,cloud-amd64)

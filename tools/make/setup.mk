@@ -16,7 +16,7 @@ setup:
 # $(call unpack,NAME,PACKAGES)
 define unpack-rule
 $(cache)/$1: | $(ready)
-	@tools/make/fetch $(cross:=-)packages $$@ $2
+	@tools/make/fetch $(foreign-guest:=-)packages $$@ $2
 endef
 unpack = $(eval $(unpack-rule))
 

@@ -57,21 +57,21 @@ test torture-kernels:
 	@awk -f selftests/report.awk $^ </dev/null
 
 # The copy keeps its files' times, so only what has changed is built again.
-arm64-sources := Kbuild Makefile README.md docs lib module selftests tools uapi
+cross-sources := Kbuild Makefile README.md docs lib module selftests tools uapi
 
-.PHONY: torture-arm64
-torture-arm64: | $(linux-tools)
-	@mkdir -p build/arm64/build $(cache)/arm64
-	@ln -sfr $(linux-source) $(linux-tools) $(cache)/arm64
-	@ln -sfnr $(cache)/arm64 build/arm64/$(cache)
-	@rm -rf $(arm64-sources:%=build/arm64/%)
-	@cp -a $(arm64-sources) build/arm64
-	@ln -sf tools/make/arm64.mk build/arm64/GNUmakefile
-	@$(MAKE) -C build/arm64 test
+.PHONY: torture-arm64 torture-i386
+torture-arm64 torture-i386: torture-%: | $(linux-tools)
+	@mkdir -p build/$*/build $(cache)/$*
+	@ln -sfr $(linux-source) $(linux-tools) $(cache)/$*
+	@ln -sfnr $(cache)/$* build/$*/$(cache)
+	@rm -rf $(cross-sources:%=build/$*/%)
+	@cp -a $(cross-sources) build/$*
+	@ln -sf tools/make/$*.mk build/$*/GNUmakefile
+	@$(MAKE) -C build/$* test
 
 # A step wants the CPUs to itself, and one that fails does not stop the rest.
 torture: | $(ready)
-	@for step in $(addprefix torture-,kernels arm64 $(torture-steps)); do \
+	@for step in $(addprefix torture-,kernels arm64 i386 $(torture-steps)); do \
 		$(MAKE) $$step || failed="$$failed $$step"; \
 	done; \
 	[ -z "$$failed" ] || { echo "failed:$$failed" >&2; exit 1; }

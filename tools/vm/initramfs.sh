@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Assembles the guest's files in $root. They keep the paths they have here.
-# shellcheck shell=bash disable=SC2154 # tools/vm/run sets $root, $top and $system
+# shellcheck shell=bash disable=SC2154 # tools/vm/run sets what this file does not
 
 add_base() {
 	mkdir -p "$root"/{dev,proc,sys,root,run,tmp,var/tmp,"$top","$PWD"} \
@@ -24,9 +24,9 @@ add_files() {
 
 # add_program NAME: it takes the place of busybox's.
 add_program() {
-	local path=$system/usr/sbin:$system/usr/bin:$system/bin program
+	local path=/usr/sbin:/usr/bin:$PATH program
 
-	[ -n "$system" ] || path+=:$PATH
+	[ "$kernel" != arm64 ] || path=$system/usr/sbin:$system/usr/bin:$system/bin
 	program=$(PATH=$path type -P "$1") ||
 		die 2 "there is no program $1 to copy into the guest"
 	cp -f "$program" "$root/usr/bin"
