@@ -197,6 +197,9 @@ whatever their *catchup*.
 Such a user's jobs have equal shares of 50,000 records, where that is less than
 *--history*, but at least one each. In the log they are named _UID_/_NAME_.
 
+A 32-bit ktriggerd runs past January 2038 only on a libsystemd that has a 64-bit
+*time_t*, which Debian 12's has not.
+
 # SIGNALS
 
 *SIGHUP*

@@ -7,5 +7,7 @@ compiler := i686-linux-gnu-
 system-packages := libc6-dev
 
 KERNELS ?= 6.12
+# Debian 12's 32-bit libsystemd aborts once the clock is past January 2038.
+override VMFLAGS += --env LAST_YEAR=2038
 
 include tools/make/cross.mk

@@ -73,13 +73,14 @@ is "nor said to be missed" "$(records skip 'last | [.due, .missed]')" \
 	'["2031-01-14T03:00:00Z",1]'
 
 ktrigctl job pause all
-step '2099-01-01 12:00:00'
-eventually ran once 2099-01-01
+far=${LAST_YEAR:-2099}
+step "$far-01-01 12:00:00"
+eventually ran once "$far-01-01"
 kill_daemon
 step '2031-01-15 00:00:00'
 start_daemon
 reach '2031-01-15 02:59'
-await "a corrected jump to 2099 silences nothing" ran once 2031-01-15
+await "a corrected jump to $far silences nothing" ran once 2031-01-15
 
 # New York skips 02:00 to 03:00 at 07:00 UTC on 9 March, and has 01:00 to 02:00
 # again from 06:00 UTC on 2 November.
