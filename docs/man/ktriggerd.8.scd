@@ -143,6 +143,9 @@ The state folder cannot be written
 	so. The daemon tries again each second, and then records the slots that it
 	missed and the outcomes that came meanwhile.
 
+A 32-bit ktriggerd runs past January 2038 only on a libsystemd that has a 64-bit
+*time_t*, which Debian 12's has not.
+
 # CLUSTER
 
 A node is a state folder. It is known by its host's name and a part of a random
@@ -196,9 +199,6 @@ whatever their *catchup*.
 
 Such a user's jobs have equal shares of 50,000 records, where that is less than
 *--history*, but at least one each. In the log they are named _UID_/_NAME_.
-
-A 32-bit ktriggerd runs past January 2038 only on a libsystemd that has a 64-bit
-*time_t*, which Debian 12's has not.
 
 # SIGNALS
 
