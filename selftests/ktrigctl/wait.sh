@@ -15,7 +15,9 @@ like "a firing in columns" "$status $out" \
 
 before=$(date +%s)
 ktrigctl wait --at "@$((before + 1))" >/dev/null
-check "--at is not early" [ "$(date +%s)" -gt "$before" ]
+# busybox's date reads the coarse clock, which can be a tick behind.
+after=$(bash -c 'echo "${EPOCHREALTIME%[.,]*}"')
+check "--at is not early" [ "$after" -gt "$before" ]
 is "a past time fires at once" "$(value due wait --at @86400.000000005)" \
 	1970-01-02T00:00:00.000000005Z
 is "so does the first instant" "$(value due wait --at @0)" \
