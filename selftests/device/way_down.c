@@ -23,10 +23,14 @@ struct descent {
 
 static bool sleeps_in(pid_t pid, const char *function)
 {
-	char path[32];
+	char path[32], stack[PAGE] = "";
+	int fd;
 
-	sprintf(path, "/proc/%d/wchan", pid);
-	return strstr(read_text(path), function);
+	sprintf(path, "/proc/%d/stack", pid);
+	fd = open(path, O_RDONLY);
+	REQUIRE(read(fd, stack, sizeof(stack) - 1) >= 0);
+	close(fd);
+	return strstr(stack, function);
 }
 
 static bool has_ended(pid_t child)
