@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 
 #include "helper.h"
@@ -370,6 +371,17 @@ void trace(const char *names)
 	write_number("/sys/kernel/tracing/options/record-cmd", 0);
 	REQUIRE(!write_text("/sys/kernel/tracing/set_event", names));
 	REQUIRE(!write_text(TRACE, ""));
+}
+
+int suspend(int seconds)
+{
+	struct itimerspec rescue = { .it_value.tv_sec = seconds };
+	int timer = timerfd_create(CLOCK_BOOTTIME_ALARM, 0), error;
+
+	REQUIRE(!timerfd_settime(timer, 0, &rescue, NULL));
+	error = write_text("/sys/power/state", "mem");
+	close(timer);
+	return error;
 }
 
 int load(void)

@@ -108,6 +108,9 @@ void set_limit(const char *name, __u64 value);
 void trace(const char *names);
 #define TRACE "/sys/kernel/tracing/trace"
 
+/* Suspend, for @seconds at most, so that a fault in the module ends in a verdict. */
+int suspend(int seconds);
+
 /* Insert and remove the module. */
 int load(void);
 int unload(void);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Suspending the machine, and waking it. */
-#include <sys/timerfd.h>
-
 #include "fixture.h"
 
 /* The kernel will not sleep for less than 2 s, and takes time to get there. */
@@ -11,17 +9,12 @@
 /* Suspend, and say if the real-time clock was set for a time in the range. */
 static bool slept_until(__u64 earliest, __u64 latest, __u64 lead)
 {
-	/* So that a fault in the module ends in a verdict. */
-	struct itimerspec rescue = { .it_value.tv_sec = lead / SECOND + 5 };
-	int timer = timerfd_create(CLOCK_BOOTTIME_ALARM, 0);
 	__u64 alarm = 0;
 
-	REQUIRE(!timerfd_settime(timer, 0, &rescue, NULL));
 	trace("alarmtimer:alarmtimer_suspend");
-	if (!write_text("/sys/power/state", "mem"))
+	if (!suspend(lead / SECOND + 5))
 		alarm = number_after(read_text(TRACE), "expires:");
 	trace("");
-	close(timer);
 	return alarm >= earliest && alarm <= latest;
 }
 

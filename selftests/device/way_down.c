@@ -5,7 +5,6 @@
  * tests have it start a modprobe that does not end until they say so.
  */
 #include <sys/socket.h>
-#include <sys/timerfd.h>
 #include <sys/wait.h>
 
 #include "fixture.h"
@@ -64,15 +63,8 @@ static struct descent start_descent(void)
 
 	start_modprobe(&descent);
 	descent.suspender = spawn();
-	if (!descent.suspender) {
-		/* So that a fault in the module ends in a verdict. */
-		struct itimerspec rescue = { .it_value.tv_sec = 15 };
-
-		REQUIRE(!timerfd_settime(timerfd_create(CLOCK_BOOTTIME_ALARM,
-							0),
-					 0, &rescue, NULL));
-		_exit(-write_text("/sys/power/state", "mem"));
-	}
+	if (!descent.suspender)
+		_exit(-suspend(15));
 	WAIT_FOR(sleeps_in(descent.suspender, "usermodehelper_disable") ||
 		 has_ended(descent.suspender));
 	return descent;
