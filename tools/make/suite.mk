@@ -19,8 +19,9 @@ host-logs := $(on-host:%=build/results/host/%.log)
 
 # A failing test leaves its verdict in the log, and the others still run.
 define host-rule
-build/results/host/$1.log: $1 $(call of-folders,needs,$1) FORCE | $(ready)
-	$$(call say,TEST,$1) selftests/run host $1 >$$@ 2>&1
+build/results/host/$1.log: $1 $(call of-folders,needs,$1) FORCE \
+		| $(ready) $(staller)
+	$$(call say,TEST,$1) $(staller) $(STALL) selftests/run host $1 >$$@ 2>&1
 endef
 $(foreach t,$(on-host),$(eval $(call host-rule,$t)))
 
@@ -35,7 +36,7 @@ guest-files := selftests/run selftests/tap.sh $(in-guest) \
 guest-timeout = $(or $(TEST_TIMEOUT),$(if $(filter 6.1 6.12,$1),600,3600))
 
 # $(call boot,KERNEL,TESTS,OPTIONS)
-boot = $(if $2,tools/vm/run --kernel $1 $3 \
+boot = $(if $2,$(staller) $(STALL) tools/vm/run --kernel $1 $3 \
 	--env TEST_TIMEOUT=$(guest-timeout) --timeout $$((12 * $(guest-timeout))) \
 	$(addprefix --file ,$(guest-files)) \
 	$(addprefix --program ,$(call of-folders,programs,$2)) \
@@ -45,7 +46,7 @@ boot = $(if $2,tools/vm/run --kernel $1 $3 \
 # Each kernel boots once for its tests, and once more, on one CPU, for those that
 # suspend it: taking a CPU offline can make a starved 6.12's scheduler warn.
 $(kernels:%=build/results/%.log): build/results/%.log: $(call guest,%) \
-		$(guest-files) FORCE | $(ready)
+		$(guest-files) FORCE | $(ready) $(staller)
 	$(call say,TEST,'guest $*') : >$@; \
 	$(call boot,$*,$(filter-out $(suspending-tests),$(in-guest))) \
 	$(call boot,$*,$(filter $(suspending-tests),$(in-guest)),--cpus 1)
