@@ -61,13 +61,27 @@ TEST_F(device, paused_schedule_never_ticks)
 	EXPECT_EQ(0, status_of(fd).wakeups);
 }
 
-TEST_F(device, slack_shares_wake_ups)
+static bool is_timer_between(__u64 earliest, __u64 latest)
 {
-	int fd = CREATE(.clock = CLOCK_MONOTONIC, .slack = 100 * MS);
+	char range[64];
 
-	fill(fd, 100, now(CLOCK_MONOTONIC) + 10 * MS, 3 * MS, NULL);
-	take_in_order(fd, 0, 100);
-	EXPECT_GE(5, status_of(fd).wakeups);
+	sprintf(range, "expires at %llu-%llu ", earliest, latest);
+	return strstr(read_text("/proc/timer_list"), range);
+}
+
+/* Any interrupt may end a timer's range, so wake-ups are not ours to count. */
+TEST_F(device, slack_is_the_range_of_each_wake_up)
+{
+	const __u64 slack = 100 * MS;
+	int fd = CREATE(.clock = CLOCK_REALTIME, .slack = slack);
+	__u64 due = now(CLOCK_REALTIME) + HOUR;
+
+	fill(fd, 3, due, HOUR, NULL);
+	for (int i = 0; i < 3; i++, due += HOUR) {
+		WAIT_FOR(is_timer_between(due, due + slack));
+		step_clock(HOUR);
+		take_in_order(fd, i, 1);
+	}
 }
 
 TEST_F(device, worker_sorts_ahead_with_nobody_reading)
