@@ -6,16 +6,29 @@
 #define SHORTEST_LEAD (4 * SECOND)
 #define LONGEST_LEAD (32 * SECOND)
 
-/* Suspend, and say if the real-time clock was set for a time in the range. */
+/* To a millisecond, even if this thread is held up between two readings. */
+static __u64 time_asleep(void)
+{
+	__u64 awake, total;
+
+	do {
+		awake = now(CLOCK_MONOTONIC);
+		total = now(CLOCK_BOOTTIME);
+	} while (now(CLOCK_MONOTONIC) - awake > MS);
+	return total - awake;
+}
+
+/* Suspend, and say if it slept, with the real-time clock set within the range. */
 static bool slept_until(__u64 earliest, __u64 latest, __u64 lead)
 {
-	__u64 alarm = 0;
+	__u64 alarm = 0, asleep = time_asleep();
 
 	trace("alarmtimer:alarmtimer_suspend");
 	if (!suspend(lead / SECOND + 5))
 		alarm = number_after(read_text(TRACE), "expires:");
 	trace("");
-	return alarm >= earliest && alarm <= latest;
+	return alarm >= earliest && alarm <= latest &&
+	       time_asleep() > asleep + SECOND / 2;
 }
 
 /* A loaded host may be too slow to get to sleep in time, and gets longer. */
@@ -23,13 +36,6 @@ static void with_growing_lead(bool (*attempt)(__u64 lead))
 {
 	for (__u64 lead = SHORTEST_LEAD; !attempt(lead); lead *= 2)
 		REQUIRE(lead < LONGEST_LEAD);
-}
-
-static __u64 time_asleep(void)
-{
-	__u64 awake = now(CLOCK_MONOTONIC);
-
-	return now(CLOCK_BOOTTIME) - awake;
 }
 
 static bool sleep_among_others(__u64 lead)
@@ -41,7 +47,6 @@ static bool sleep_among_others(__u64 lead)
 	int boottime = CREATE(.clock = CLOCK_BOOTTIME);
 	int monotonic = CREATE(.clock = CLOCK_MONOTONIC);
 	__u64 due = now(CLOCK_BOOTTIME) + lead;
-	__u64 asleep = time_asleep();
 	__u64 id = ADD(monotonic, .deadline = HOUR, .flags = KTRIGGER_RELATIVE);
 	__u64 unmoved = info_of(monotonic, id).due;
 	bool slept;
@@ -61,7 +66,6 @@ static bool sleep_among_others(__u64 lead)
 		REQUIRE(take(waking).cookie == 7);
 		take_in_order(waking, 0, 20000);
 		REQUIRE(info_of(monotonic, id).due == unmoved);
-		REQUIRE(time_asleep() > asleep + SECOND / 2);
 		REQUIRE(status_of(monotonic).now <
 			now(CLOCK_BOOTTIME) - SECOND / 2);
 	}

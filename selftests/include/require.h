@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/timex.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -56,13 +57,17 @@ static inline uint64_t now(clockid_t clock)
 /* The sum of this file's steps. */
 static atomic_llong clock_stepped;
 
-/* Step the wall clock, which only a guest's tests may do. */
+/*
+ * Step the wall clock, which only a guest's tests may do. Reading it and then
+ * setting it would lose the time in between.
+ */
 static inline void step_clock(int64_t by)
 {
-	uint64_t to = now(CLOCK_REALTIME) + by;
-	struct timespec time = { to / SECOND, to % SECOND };
+	const int64_t second = SECOND, rest = (by % second + second) % second;
+	struct timex offset = { .modes = ADJ_SETOFFSET | ADJ_NANO,
+				.time = { (by - rest) / second, rest } };
 
-	REQUIRE(!clock_settime(CLOCK_REALTIME, &time));
+	REQUIRE(clock_adjtime(CLOCK_REALTIME, &offset) >= 0);
 	clock_stepped += by;
 }
 

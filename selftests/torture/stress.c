@@ -8,7 +8,6 @@
  */
 #include <sys/prctl.h>
 #include <sys/sysinfo.h>
-#include <sys/timex.h>
 #include <sys/wait.h>
 
 #include "racer.h"
@@ -49,19 +48,12 @@ static void kill_racer(int racer)
 	REQUIRE(!call(arena->signalling, KTRIGGER_IOC_RESUME, NULL));
 }
 
-/* Exactly: reading the clock and then setting it loses the time in between. */
 static void step(int64_t by)
 {
-	struct timex offset = { .modes = ADJ_SETOFFSET };
-	int64_t microseconds = by / 1000;
 	__u64 back = by < 0 ? -by : 0;
 
-	offset.time.tv_usec = (microseconds % 1000000 + 1000000) % 1000000;
-	offset.time.tv_sec = (microseconds - offset.time.tv_usec) / 1000000;
-
 	arena->back_begun += back;
-	REQUIRE(clock_adjtime(CLOCK_REALTIME, &offset) >= 0);
-	clock_stepped += by;
+	step_clock(by);
 	arena->back_done += back;
 	steps++;
 }
