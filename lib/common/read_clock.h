@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Any clock, in nanoseconds. */
+/* Any clock, in nanoseconds, and how it stands to the wall clock. */
 #ifndef KT_READ_CLOCK_H
 #define KT_READ_CLOCK_H
 
@@ -12,6 +12,24 @@ static inline uint64_t read_clock(clockid_t clock)
 
 	clock_gettime(clock, &now);
 	return now.tv_sec * KTRIGGER_SECOND + now.tv_nsec;
+}
+
+/*
+ * How far @clock is ahead of the wall clock. The time between two readings adds
+ * to that, and can be seconds on a busy machine, so take the least of several.
+ */
+static inline int64_t read_clock_offset(clockid_t clock)
+{
+	int64_t least = INT64_MAX;
+
+	for (int i = 0; i < 4; i++) {
+		uint64_t wall = read_clock(CLOCK_REALTIME);
+		int64_t offset = read_clock(clock) - wall;
+
+		if (offset < least)
+			least = offset;
+	}
+	return least;
 }
 
 #endif /* KT_READ_CLOCK_H */

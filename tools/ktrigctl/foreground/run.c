@@ -76,7 +76,7 @@ static void export_firing(const struct ktrigger_firing *firing, clockid_t clock)
 	uint64_t due = firing->due;
 
 	if (clock != CLOCK_REALTIME)
-		due += read_clock(CLOCK_REALTIME) - read_clock(clock);
+		due -= read_clock_offset(clock);
 	ktrigger_time_format_ns(text, due);
 	setenv("KTRIGGER_DUE", text, 1);
 	*put_number(text, firing->missed) = '\0';

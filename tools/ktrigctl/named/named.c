@@ -87,17 +87,15 @@ void named_refuse_signalling(const struct named *named)
 int64_t named_clock_offset(const struct named *named)
 {
 	const int64_t second = KTRIGGER_SECOND;
-	int64_t day, offset;
+	clockid_t clock = named->status.config.clock;
+	int64_t offset;
 
-	if (named->status.config.clock == CLOCK_REALTIME)
+	if (clock == CLOCK_REALTIME)
 		return 0;
 
-	/* In this order, the time between the readings makes nothing early. */
-	day = read_clock(CLOCK_REALTIME);
-	offset = (int64_t)ktrigger_now(named->handle) - day;
-	if (named->status.config.clock == CLOCK_TAI)
-		return offset / second * second;
-	return offset;
+	/* It is never too small, and so makes nothing early. */
+	offset = read_clock_offset(clock);
+	return clock == CLOCK_TAI ? offset / second * second : offset;
 }
 
 uint64_t deadline_at(uint64_t time, int64_t offset)
