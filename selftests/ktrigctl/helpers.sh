@@ -35,6 +35,11 @@ counter_is() {
 	[ "$(value "$2" status "$1")" = "$3" ]
 }
 
+# The seconds since 1970. busybox's date reads the coarse clock, which lags.
+seconds_now() {
+	bash -c 'echo "${EPOCHREALTIME%[.,]*}"'
+}
+
 # as USER COMMAND...
 as() {
 	user=$1

@@ -16,9 +16,10 @@ start_daemon
 is "a key may be in any case" \
 	"$(added a --at '2100-03-14 09:00' --set Zone=Asia/Tokyo)" \
 	'at 2100-03-14 09:00:00|Asia/Tokyo|2100-03-14T00:00:00Z'
-like "the next such time is given its date" \
-	"$(added b --at 'sun 09:00' --zone Asia/Tokyo)" \
-	'^at [0-9-]{10} 09:00:00\|Asia/Tokyo\|.*T00:00:00Z$'
+day=$(date -d '3 days' +%F)
+is "the next such time is given its date" \
+	"$(added b --at "$(date -d "$day" +%a) 09:00" --zone Asia/Tokyo)" \
+	"at $day 09:00:00|Asia/Tokyo|${day}T00:00:00Z"
 like "a time in UTC is kept as an instant" \
 	"$(added c --at '2100-03-14 09:00 UTC' --zone Asia/Tokyo)" '^at .*T09:00:00\.0+Z\|'
 

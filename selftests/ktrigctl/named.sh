@@ -68,10 +68,10 @@ ktrigctl create mono --clock monotonic
 at=$(($(date +%s) + 86400))
 for schedule in up mono; do
 	ktrigctl add $schedule --at @$at >/dev/null
-	before=$(date +%s)
+	before=$(seconds_now)
 	due=$(seconds_left $schedule)
 	is "--at on $schedule is that time of day" \
-		$((before + due <= at + 1 && $(date +%s) + due >= at - 2)) 1
+		$((before + due <= at + 1 && $(seconds_now) + due >= at - 2)) 1
 done
 ktrigctl add mono --at @1 --cookie 5 >/dev/null
 is "a time before the boot fires at once" "$(value cookie watch mono --count 1)" 5

@@ -13,11 +13,9 @@ run ktrigctl wait --in 1ms
 like "a firing in columns" "$status $out" \
 	'^0 [0-9]+ +0 +[0-9]+\.[0-9]{9} +[0-9.]+[num]?s +0$'
 
-before=$(date +%s)
+before=$(seconds_now)
 ktrigctl wait --at "@$((before + 1))" >/dev/null
-# busybox's date reads the coarse clock, which can be a tick behind.
-after=$(bash -c 'echo "${EPOCHREALTIME%[.,]*}"')
-check "--at is not early" [ "$after" -gt "$before" ]
+check "--at is not early" [ "$(seconds_now)" -gt "$before" ]
 is "a past time fires at once" "$(value due wait --at @86400.000000005)" \
 	1970-01-02T00:00:00.000000005Z
 is "so does the first instant" "$(value due wait --at @0)" \

@@ -54,6 +54,8 @@ mkfifo "$tmp/pipe"
 ktrigctl watch q >"$tmp/pipe" &
 exec 7<"$tmp/pipe"
 read -r line <&7
+# With so many overdue, it sleeps only for want of room.
+eventually grep -q '^State:.S' /proc/$!/status
 kill $!
 wait $! 2>/dev/null
 is "TERM ends it, even behind a full pipe" $? 143
@@ -71,9 +73,9 @@ ktrigctl watch q --count 1000 >"$tmp/two"
 wait
 accounted "two readers share" 4000 "$tmp/one" "$tmp/two"
 
-ktrigctl watch q >"$tmp/out" 2>"$tmp/err" &
+ktrigctl watch q >"$tmp/fresh" 2>"$tmp/err" &
 ktrigctl add q --in 1ms >/dev/null
-check "a firing is printed as it comes" eventually [ -s "$tmp/out" ]
+check "a firing is printed as it comes" eventually [ -s "$tmp/fresh" ]
 ktrigctl destroy q
 wait $!
 like "destroy ends it" "$? $(cat "$tmp/err")" '^1 .*q: the schedule was destroyed'
