@@ -161,7 +161,6 @@ static int entries_in(const char *path)
 static bool fail_one(void (*scenario)(void), int request, bool lasting)
 {
 	int descriptors = entries_in("/proc/self/fd");
-	int threads = entries_in("/proc/self/task");
 
 	fault.refusals = 0;
 	fault.lasting = lasting;
@@ -170,7 +169,8 @@ static bool fail_one(void (*scenario)(void), int request, bool lasting)
 	fault.countdown = 0;
 
 	REQUIRE(entries_in("/proc/self/fd") == descriptors);
-	WAIT_FOR(entries_in("/proc/self/task") == threads);
+	/* Only ".", ".." and this thread. One that was joined stays a while. */
+	WAIT_FOR(entries_in("/proc/self/task") == 3);
 	return fault.refusals;
 }
 

@@ -186,7 +186,8 @@ TEST(child_destroys_everything_and_the_parent_goes_on)
 	add(s, SCHEDULE(.period = MS), probing(note, &boot, NULL));
 	add(s, SCHEDULE(.at = 1, .period = MS), probing(note, &wall, NULL));
 	MUST(ktrigger_scheduler_start(s));
-	WAIT_FOR(work.begun);
+	/* A thread that is still starting may hold the sanitizer's locks. */
+	WAIT_FOR(work.begun && boot.begun && wall.begun);
 
 	child = fork();
 	if (child) {

@@ -10,6 +10,8 @@ FIXTURE(stepped)
 	struct probe probe;
 	uint64_t wall_at_boot;
 	int steps;
+	uint64_t awaited[3]; /* triggers that step() waits for */
+	int awaited_count;
 };
 
 FIXTURE_VARIANT(stepped)
@@ -67,25 +69,48 @@ static uint64_t utc(const char *text)
 	return time;
 }
 
-/* Step, and dispatch the news and whatever it made due. */
+static bool any_due_by(FIXTURE_DATA(stepped) * self, uint64_t time)
+{
+	for (int i = 0; i < self->awaited_count; i++) {
+		if (next_due(self->s, self->awaited[i]) <= time)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Step, and dispatch the news and whatever it made due. That may come later,
+ * from a timer on another CPU.
+ */
 static void step(FIXTURE_DATA(stepped) * self, uint64_t time)
 {
 	int steps = self->steps;
 
 	set_clock(time);
-	while (self->steps == steps)
+	while (self->steps == steps || any_due_by(self, time))
 		turn(self->s);
 	run_for(self->s, MS);
+}
+
+static uint64_t add_awaited(FIXTURE_DATA(stepped) * self,
+			    struct ktrigger_schedule schedule,
+			    struct probe *probe)
+{
+	uint64_t id = add(self->s, schedule, probing(note, probe, NULL));
+
+	MUST(self->awaited_count == ARRAY_SIZE(self->awaited));
+	self->awaited[self->awaited_count++] = id;
+	return id;
 }
 
 static uint64_t add_cron(FIXTURE_DATA(stepped) * self, const char *now,
 			 const char *cron)
 {
+	const struct ktrigger_schedule schedule = { .cron = cron,
+						    .zone = "Europe/London" };
+
 	step(self, utc(now));
-	return add(self->s,
-		   (struct ktrigger_schedule){ .cron = cron,
-					       .zone = "Europe/London" },
-		   probing(note, &self->probe, NULL));
+	return add_awaited(self, schedule, &self->probe);
 }
 
 /* Visit each quarter of an hour in three days, and compare the firings. */
@@ -249,7 +274,7 @@ TEST_F(stepped, corrected_jump_to_2099_silences_nothing)
 	size_t i;
 
 	ids[0] = add_cron(self, "2027-01-10T11:30:00Z", "0 * * * *");
-	ids[1] = add(self->s, hourly, probing(note, &other, NULL));
+	ids[1] = add_awaited(self, hourly, &other);
 	step(self, far + HOUR / 2);
 	EXPECT_EQ(100000, self->probe.events[0].missed);
 	EXPECT_EQ((far - noon) / HOUR, other.events[0].missed);
