@@ -38,8 +38,9 @@ does not run gets a record of why not. *ktrigctl job history* shows both.
 
 *--state* _DIR_
 	Where history is kept. It is made if need be, must be the daemon's user's
-	alone, and serves one daemon at a time. It should be on a local disk. One
-	from a later ktriggerd, in a format that this one does not know, is refused.
+	alone, and serves one daemon at a time. It must be on a local disk. One
+	from a later ktriggerd, in a format that this one does not know, is refused,
+	as is one whose database cannot be opened for writing.
 
 *--socket* _PATH_
 	Where clients reach the daemon.
@@ -175,8 +176,9 @@ The database keeps claims for a week. A job's slots up to the last that was
 pruned can never be claimed again; for that, one row stays for each job name.
 
 The connection is held by a child, *ktriggerd-pq*. It honours libpq's variables
-and files, such as ~/.pgpass. Unless _CONNINFO_ says otherwise it has
-connect_timeout=5, target_session_attrs=read-write and TCP keepalives.
+and files, such as ~/.pgpass. It has connect_timeout=5 (for each address),
+target_session_attrs=read-write and its own times for TCP keepalives; only
+_CONNINFO_ itself overrides these, and no variable or service file.
 
 The database's tables carry a version. A node that does not know it logs that,
 and treats the database as away.
@@ -233,7 +235,9 @@ ktriggerd-launch, ktriggerd-pq
 
 /var/lib/ktrigger
 	Root's state folder. Another user's is ktrigger in *$XDG_STATE_HOME*, or
-	else in ~/.local/state. History is the SQLite database state.db in it.
+	else in ~/.local/state. History is the SQLite database state.db in it, whose
+	latest part is in state.db-wal. To copy it, stop the daemon and take the whole
+	folder, or use the *.backup* command of *sqlite3*(1).
 
 /run/ktrigger/socket
 	Root's socket. Another user's is ktrigger/socket in *$XDG_RUNTIME_DIR*, or

@@ -6,6 +6,14 @@ packages += jq procps socat sqlite3
 $(call host-test,crash.sh history.sh policies.sh reload.sh socket.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd build/$(here)/ktriggerd)
 
+# Parts of it alone.
+daemon-parts = $(addprefix ../../tools/ktriggerd/,base.c log.c $1)
+store-parts := $(call daemon-parts,store/store.c)
+link-parts := $(call daemon-parts,buffer.c loop.c paths.c cluster/link.c)
+link-uses := libsystemd -Wno-unused-parameter -Wl,--wrap=start_timer
+$(call host-test,store.c,plain,$(store-parts),sqlite3 -Wno-unused-parameter)
+$(call host-test,patience.c,asan,$(link-parts),$(link-uses))
+
 .PHONY: torture-daemon
 torture-steps += daemon
 torture-daemon: build/bin/ktrigctl build/bin/ktriggerd

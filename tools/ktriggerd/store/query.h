@@ -46,9 +46,7 @@ int64_t query_finish(struct store *store, sqlite3_stmt *statement);
 /* The id of the row that the last INSERT made, or zero if it made none. */
 int64_t query_inserted(struct store *store);
 
-static inline const char *column_text(sqlite3_stmt *statement, int column)
-{
-	return (const char *)sqlite3_column_text(statement, column);
-}
+/* NULL only for SQL's NULL. It lasts until the next query_row(). */
+const char *column_text(sqlite3_stmt *statement, int column);
 
 #endif /* KTRIGGERD_QUERY_H */

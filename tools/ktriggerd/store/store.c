@@ -140,6 +140,16 @@ bool query_row(struct store *store, sqlite3_stmt *statement)
 	return false;
 }
 
+const char *column_text(sqlite3_stmt *statement, int column)
+{
+	const char *text = (const char *)sqlite3_column_text(statement, column);
+
+	if (!text &&
+	    sqlite3_errcode(sqlite3_db_handle(statement)) == SQLITE_NOMEM)
+		die("out of memory");
+	return text;
+}
+
 int64_t query_finish(struct store *store, sqlite3_stmt *statement)
 {
 	int64_t first;
@@ -235,13 +245,15 @@ struct store *store_open(const char *path)
 	struct ktrigger_error error;
 	int64_t version;
 
-	store->path = need(strdup(path));
-	if (sqlite3_open_v2(path, &store->db,
+	/* SQLite may be built to take what starts with "file:" for a URI. */
+	store->path = format_text("%s%s", strncmp(path, "file:", 5) ? "" : "./",
+				  path);
+	if (sqlite3_open_v2(store->path, &store->db,
 			    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE |
 				    SQLITE_OPEN_NOMUTEX,
 			    NULL))
 		note_failure(store);
-	sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+	sqlite3_busy_timeout(need(store->db), BUSY_TIMEOUT_MS);
 
 	/* With its index kept, the database opens on a full disk too. */
 	sqlite3_file_control(store->db, NULL, SQLITE_FCNTL_PERSIST_WAL,
@@ -261,6 +273,12 @@ struct store *store_open(const char *path)
 	}
 	if (store_check(store, &error))
 		die("cannot open %s", error.message);
+
+	/* SQLite settles for reading a file that it cannot write, for good. */
+	if (sqlite3_exec(store->db, "DELETE FROM node WHERE false", NULL, NULL,
+			 NULL) == SQLITE_READONLY)
+		die("cannot write %s, or its -wal or -shm file; check their owners and modes",
+		    path);
 	sqlite3_wal_hook(store->db, count_log_pages, store);
 	return store;
 }
