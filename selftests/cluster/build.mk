@@ -4,7 +4,7 @@
 packages += libfaketime libicu72 libreadline8 libxml2
 $(call unpack,postgresql,postgresql-15 postgresql-client-15)
 
-$(call host-test,chaos.sh nodes.sh outages.sh)
+$(call host-test,chaos.sh nodes.sh outages.sh sessions.sh standby.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd \
 	build/selftests/daemon/ktriggerd $(cache)/postgresql)
 

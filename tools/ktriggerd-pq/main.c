@@ -8,8 +8,10 @@
 #include <libpq-fe.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -41,10 +43,22 @@ static char *receive(void)
 	_exit(EXIT_SUCCESS);
 }
 
-static void ignore_notice(void *data, const char *message)
+static bool says(const PGresult *notice, int field, const char *text)
+{
+	return !strcmp(PQresultErrorField(notice, field) ?: "", text);
+}
+
+/*
+ * Two failures come as notices: the reason for ending an idle session, and that
+ * a commit, which will be reported as done, has stopped waiting for the standby.
+ * The latter has no SQLSTATE of its own, and its words may be translated.
+ */
+static void on_notice(void *data, const PGresult *notice)
 {
 	(void)data;
-	(void)message;
+	if (says(notice, PG_DIAG_SEVERITY_NONLOCALIZED, "FATAL") ||
+	    says(notice, PG_DIAG_SOURCE_FUNCTION, "SyncRepWaitForLSN"))
+		fail(PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY));
 }
 
 static void connect_to(const char *target)
@@ -73,7 +87,7 @@ static void connect_to(const char *target)
 	connection = PQconnectdbParams(keys, values, 1);
 	if (PQstatus(connection) != CONNECTION_OK)
 		fail(NULL);
-	PQsetNoticeProcessor(connection, ignore_notice, NULL);
+	PQsetNoticeReceiver(connection, on_notice, NULL);
 	tell(PQ_RESULT, "");
 }
 

@@ -16,7 +16,7 @@
  * deletes a job's slots locks its row first, in the order of names.
  *
  * The unlogged tables hold only what each node says again when it connects. A
- * node counts while it holds the advisory lock on its id.
+ * node counts while it holds the shared advisory lock on its id.
  */
 #define TABLES \
 	"CREATE TABLE ktrigger_schema (version integer NOT NULL);" \
@@ -37,7 +37,9 @@
 	"  PRIMARY KEY (node, job));" \
 	"CREATE VIEW ktrigger_connected AS" \
 	"  SELECT classid::bigint << 32 | objid::bigint AS node FROM pg_locks" \
-	"  WHERE locktype = 'advisory' AND objsubid = 1 AND granted;"
+	"  JOIN pg_database ON oid = database AND datname = current_database()" \
+	"  WHERE locktype = 'advisory' AND objsubid = 1" \
+	"  AND mode = 'ShareLock' AND granted;"
 
 #define FUNCTION(name, body) \
 	"CREATE FUNCTION ktrigger_" name "(request jsonb) RETURNS json" \
@@ -68,11 +70,14 @@
 
 /*
  * The verdicts are read back by token, so a claim whose answer was lost can be
- * made again. A job that must run alone is left to the node that is running it.
+ * made again. That too locks the job's row: only a commit that has written waits
+ * for the standby, which may still lack the first.
+ *
+ * A job that must run alone is left to the node that is running it.
  */
 #define CLAIM FUNCTION("claim", \
 	"names := ARRAY(SELECT DISTINCT job FROM" CLAIMS \
-	"  WHERE (SELECT true FROM" ITS_SLOT ") IS NULL);" \
+	"  WHERE (SELECT s.token = a.token FROM" ITS_SLOT ") IS NOT FALSE);" \
 	"INSERT INTO ktrigger_jobs SELECT job COLLATE \"C\" FROM unnest(names) job" \
 	"  ORDER BY 1 ON CONFLICT DO NOTHING;" \
 	LOCK_JOBS FIND_OTHERS \
@@ -125,6 +130,9 @@
 	"  FROM ktrigger_definitions mine WHERE node = me) jobs" \
 	"  WHERE nodes IS NOT NULL;")
 
+/* Unlike a look at the view, this keeps the node away until the commit. */
+#define IS_GONE "node <> me AND pg_try_advisory_xact_lock(node)"
+
 /*
  * A slot goes once both the caller's clock and the server's say that it is a
  * week old. `forgotten` rises only to slots that were claimed, so it takes a
@@ -148,16 +156,21 @@
 	"    WHERE j.job = latest.job)" \
 	"  SELECT to_json(count(*)) INTO answer FROM gone;" \
 	"END;" \
-	"DELETE FROM ktrigger_running WHERE node NOT IN (TABLE ktrigger_connected);" \
-	"DELETE FROM ktrigger_definitions WHERE node NOT IN (TABLE ktrigger_connected);")
+	"DELETE FROM ktrigger_running WHERE " IS_GONE ";" \
+	"DELETE FROM ktrigger_definitions WHERE " IS_GONE ";")
+
+/* "ktri", "gger". A pair of keys is never taken for a node's id. */
+#define SETUP_LOCK "x'6b747269'::integer, x'67676572'::integer"
 
 /* Sets up the session, and the schema if there is none. Gives its version. */
 const char cluster_greeting[] =
 	/* Each statement above must see what was committed before its locks. */
 	"SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
 	"SET default_transaction_isolation = 'read committed';"
-	"SELECT set_config('synchronous_commit', 'on', false)"
-	"  WHERE current_setting('synchronous_commit') = 'off';"
+	/* ktriggerd-pq must hear the warning of a commit that did not wait. */
+	"SET synchronous_commit = on; SET client_min_messages = warning;"
+	/* A node that loses its session no longer holds the jobs that it runs. */
+	"SET idle_session_timeout = 0; SET lock_timeout = 0;"
 	"SET statement_timeout = '8s';"
 	/* A node whose machine has died stops counting within a minute. */
 	"SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10;"
@@ -166,7 +179,7 @@ const char cluster_greeting[] =
 	"SET enable_seqscan = off; SET jit = off;"
 	"LISTEN ktrigger;"
 	"DO $setup$ BEGIN"
-	"  PERFORM pg_advisory_xact_lock(hashtext('ktrigger'), 0);"
+	"  PERFORM pg_advisory_xact_lock(" SETUP_LOCK ");"
 	"  IF to_regclass('ktrigger_schema') IS NULL THEN "
 	TABLES CLAIM RUNNING FIND PUBLISH COMPARE PRUNE
 	"  END IF;"
