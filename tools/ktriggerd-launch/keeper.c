@@ -202,7 +202,11 @@ void keeper_main(const struct run_folder *folder, const struct launch *launch,
 	keeper.report.kind = REPORT_EXITED;
 
 	while (work_is_left(&keeper)) {
+		uint64_t now;
+
 		wait_for_news(&keeper);
+		/* First, or a keeper that is held up times out what has ended. */
+		now = read_clock(CLOCK_MONOTONIC);
 		take_signals(&keeper);
 		take_output(&keeper);
 		if (!keeper.reported && attempt_is_over(&keeper)) {
@@ -211,7 +215,7 @@ void keeper_main(const struct run_folder *folder, const struct launch *launch,
 			keeper.reported = true;
 		}
 		if (!keeper.childless && keeper.deadline &&
-		    read_clock(CLOCK_MONOTONIC) >= keeper.deadline)
+		    now >= keeper.deadline)
 			pass_deadline(&keeper);
 	}
 	mail_send(&keeper.mail, launch, &keeper.user);
