@@ -23,7 +23,7 @@ $never
 command = $(blocker adopted); echo still here; exit 7
 [job.unseen]
 $never
-command = $(blocker unseen); echo all alone
+command = echo \$PPID >$tmp/unseen.keeper; $(blocker unseen); echo all alone
 [job.orphan]
 $never
 command = echo \$PPID >$tmp/keeper; $(blocker orphan)
@@ -36,7 +36,24 @@ for job in adopted unseen orphan; do
 done
 kill_daemon
 touch "$tmp/unseen.go"
-eventually gone "$(cat "$tmp/unseen.started")"
+eventually gone "$(cat "$tmp/unseen.keeper")"
+
+# The first daemon to learn of that outcome dies before it can commit it.
+{ echo "BEGIN IMMEDIATE; SELECT 'locked';"; sh -c "$(blocker lock)"; } |
+	sqlite3 "$state/state.db" >"$tmp/locked" &
+locker=$!
+eventually lines "$tmp/locked" 1
+spawn_daemon --history 100000
+await "a database that is locked holds up jobs" grep -q 'NO JOB WILL START' "$log"
+kill_daemon
+touch "$tmp/lock.go"
+wait $locker
+start_daemon --history 100000
+is "an outcome from while no daemon ran is kept" \
+	"$(records unseen 'map([.outcome, .output])')" '[["ok","all alone\n"]]'
+is "and the file that held it is not" \
+	"$(find "$state/runs" -name "$(records unseen '.[0].run')")" ""
+kill_daemon
 
 # shellcheck disable=SC2013 # they are words
 for delay in $(awk -v seed="$seed" -v n="$kills" \
@@ -49,8 +66,6 @@ is "the database is sound" \
 	"$(sqlite3 "$state/state.db" 'PRAGMA integrity_check')" ok
 
 start_daemon --history 100000
-await "an outcome from while no daemon ran is kept" holds unseen \
-	'map([.outcome, .output]) == [["ok", "all alone\n"]]'
 is "a job that outlived the daemon is running" "$(listed adopted .state)" running
 run ktrigctl job run adopted
 is "and is not started again" "$status" 1
@@ -62,7 +77,7 @@ kill -KILL "$(cat "$tmp/keeper")"
 await "a run whose keeper is killed is interrupted" has orphan interrupted
 await "and does not go on unwatched" gone "$(cat "$tmp/orphan.started")"
 
-kill -KILL "$(pgrep -P "$daemon" -x ktrigger-launch)"
+eventually pkill -KILL -P "$daemon" -x ktrigger-launch
 ktrigctl job run unseen
 await "a launcher that is killed is replaced" grep -q 'launcher died' "$log"
 ktrigctl job run unseen 2>/dev/null
@@ -70,7 +85,7 @@ await "and jobs go on" has unseen ok 2
 
 for job in skip once all; do
 	ktrigctl job pause $job
-	await "$job: nothing is left running" holds $job 'all(.outcome != "running")'
+	await "$job: nothing is left running" idle $job
 	is "$job: no slot ran twice" "$(sort "$tmp/$job.ran" | uniq -d)" ""
 	ktrigctl job history $job --json >"$tmp/history"
 	check "$job: every slot has exactly one record" unbroken $job 50

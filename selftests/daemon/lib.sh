@@ -88,6 +88,16 @@ unbroken() {
 }
 milliseconds='(.[:19] + "Z" | fromdate) * 1000 + (.[20:23] | tonumber? // 0)'
 
+# clock_ms: the time, as $milliseconds gives it.
+clock_ms() {
+	date +%s%3N
+}
+
+# idle JOB: none of its runs is going, or waiting to.
+idle() {
+	holds "$1" 'all(.outcome != "running")'
+}
+
 # await NAME COMMAND...: a test that the command comes to succeed.
 await() {
 	await_name=$1

@@ -50,6 +50,7 @@ struct runner {
 	void *attempts; /* a tree, by run */
 	/* Those whose keepers are gone, perhaps with a report still unread. */
 	TAILQ_HEAD(, attempt) vanished;
+	struct buffer filed; /* the runs whose files were read, and are kept */
 };
 
 static int compare_attempts(const void *a, const void *b)
@@ -168,8 +169,25 @@ static bool take_file(struct runner *runner, int64_t run, struct report *report)
 		return false;
 	whole = is_whole(report, read(fd, report, sizeof(*report)));
 	close(fd);
-	unlinkat(runner->folder, name, 0);
+	buffer_append(&runner->filed, &run, sizeof(run));
 	return whole;
+}
+
+static void remove_file(const struct runner *runner, int64_t run)
+{
+	char name[REPORT_NAME_SIZE];
+
+	unlinkat(runner->folder, report_name(name, run), 0);
+}
+
+void runner_forget_reports(struct runner *runner)
+{
+	const int64_t *runs = (const int64_t *)runner->filed.bytes;
+	size_t length = buffer_length(&runner->filed);
+
+	for (size_t i = 0; i < length / sizeof(*runs); i++)
+		remove_file(runner, runs[i]);
+	buffer_consume(&runner->filed, length);
 }
 
 /* Returns false once no report is waiting. */
@@ -255,6 +273,10 @@ struct attempt *runner_launch(struct runner *runner,
 	struct launch_header header = { .terms = launch->terms };
 	bool backlog = buffer_length(&runner->unsent);
 	struct buffer strings = {};
+
+	/* The last attempt's report must not be taken for this one's. */
+	if (launch->terms.attempt > 1)
+		remove_file(runner, launch->terms.run);
 
 	pack(&strings, launch->user);
 	pack(&strings, launch->input);
@@ -401,6 +423,7 @@ void runner_free(struct runner *runner)
 	sd_event_source_disable_unref(runner->reports);
 	stop_launcher(runner);
 	tdestroy(runner->attempts, attempt_free);
+	free(runner->filed.bytes);
 	close(runner->locks);
 	close(runner->folder);
 	free(runner);

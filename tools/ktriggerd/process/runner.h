@@ -29,6 +29,9 @@ struct attempt *runner_adopt(struct runner *runner, int64_t run, void *data);
 /* Pass on the reports that have come, as the event loop does by itself. */
 void runner_collect(struct runner *runner);
 
+/* All that they said is in the store, so their files are no longer needed. */
+void runner_forget_reports(struct runner *runner);
+
 /* Have TERM, and after the grace period KILL, sent to all its processes. */
 void attempt_stop(struct attempt *attempt);
 

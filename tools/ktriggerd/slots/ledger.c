@@ -266,6 +266,7 @@ int ledger_commit(struct daemon *daemon, struct ktrigger_error *error)
 			*error = failure;
 	} else {
 		note_success(ledger);
+		runner_forget_reports(daemon->runner);
 		carry_out(ledger);
 		accounts_share_history(daemon);
 	}
