@@ -3,6 +3,9 @@
 # Slots that were missed or late, catch-up, @reboot, retention, and adding jobs.
 . selftests/daemon/lib.sh
 
+# No daily slot may come while the test runs.
+hour=$(date -ud '12 hours' +%H)
+
 for policy in skip once all; do
 	cat <<EOF
 [job.$policy]
@@ -11,7 +14,7 @@ at = 2020-01-01T00:00:00Z
 catchup = $policy
 command = echo \$KTRIGGER_DUE \$KTRIGGER_MISSED >>$tmp/$policy.ran
 [job.long-$policy]
-cron = 0 3 * * *
+cron = 0 $hour * * *
 zone = UTC
 catchup = $policy
 command = echo \$KTRIGGER_DUE \$KTRIGGER_MISSED >>$tmp/long-$policy.ran
@@ -19,13 +22,13 @@ EOF
 done >"$tmp/jobs/catchup.conf"
 cat >"$tmp/jobs/rest.conf" <<EOF
 [job.recent]
-cron = 0 3 * * *
+cron = 0 $hour * * *
 zone = UTC
 catchup = all
 catchup_within = 3d
 command = true
 [job.halted]
-cron = 0 3 * * *
+cron = 0 $hour * * *
 zone = UTC
 catchup = all
 command = $(blocker halted)
@@ -42,6 +45,11 @@ sql() {
 	sqlite3 "$state/state.db" "$1"
 }
 
+# caught_up JOB TIME: none of its last 100 slots up to then was missed.
+caught_up() {
+	holds "$1" "map(select(.missed).last | $milliseconds) | all(. <= $2 - 100 * 100)"
+}
+
 start_daemon
 await "@reboot runs" has boot ok
 await "a job runs" has all ok
@@ -50,10 +58,11 @@ is "nor does a time that had passed" "$(records stale 'map(.outcome)')" '["misse
 
 kill -STOP "$daemon"
 sleep 0.5
+stall_end=$(clock_ms)
 kill -CONT "$daemon"
-await "slots go on after a stall" has skip ok 7
-check "and those that were only late are not missed" holds skip \
-	'all(.outcome != "missed")'
+await "slots go on after a stall" holds skip \
+	"any(.outcome == \"ok\" and (.due | $milliseconds) > $stall_end)"
+check "and those that were only late are not missed" caught_up skip "$(clock_ms)"
 
 ktrigctl job add added --every 1h -- printf '%s|' 'a b' '*' ';' >/dev/null
 run ktrigctl job add added --every 1h -- true
@@ -73,12 +82,14 @@ sql "UPDATE jobs SET accounted = accounted - 200 * 86400000000000
 	WHERE name LIKE 'long-%' OR name IN ('recent', 'halted')"
 sleep 0.5
 start_daemon
+check "a short stretch is missed" has skip missed
+check "unless all are caught up" caught_up all "$(clock_ms)"
 await "skip: a stretch is one record" holds long-skip \
 	'map([.outcome, .missed, .detail]) ==
 	[["missed", 200, "ktriggerd was not running"]]'
 await "once: the last slot runs" holds long-once \
 	'map([.outcome, .missed]) == [["missed", 199], ["ok", null]]'
-like "and is told of the others" "$(cat "$tmp/long-once.ran")" 'T03:00:00Z 199$'
+like "and is told of the others" "$(cat "$tmp/long-once.ran")" "T$hour:00:00Z 199$"
 await "all: up to a hundred run" has long-all ok 100
 is "after the rest were missed" "$(records long-all '.[0].missed')" 100
 check "in order" sort -cu "$tmp/long-all.ran"
@@ -92,8 +103,6 @@ like "history says why" "$(ktrigctl job history long-skip)" \
 	'missed +ktriggerd was not running; 200 slots, up to'
 like "and folds what is alike" "$(ktrigctl job history long-all)" 'ok +95 slots'
 like "the list has a strip" "$(ktrigctl job list)" '^recent .* M\.\.\. +ok '
-check "a short stretch is missed too" has skip missed
-check "unless all are caught up" holds all 'all(.outcome != "missed")'
 
 is "@reboot ran once" "$(records boot length)" 1
 is "as did the one-off job" "$(records overdue length)" 1

@@ -50,9 +50,9 @@ user = no-such-user
 command = true
 EOF
 [ "$(id -u)" = 0 ] || sed -i /no-such-user/d "$tmp/jobs/rest.conf"
-SECRET=1 start_daemon --grace 500ms 9<"$0"
+SECRET=1 start_daemon --grace 1m 9<"$0"
 
-for job in skip queue replace allow stubborn slow flaky broken leaver shown; do
+for job in skip queue replace allow slow flaky broken leaver shown; do
 	ktrigctl job run $job
 done
 for job in skip queue replace allow; do
@@ -69,7 +69,9 @@ await "allow: two run at once" lines "$tmp/allow.started" 2
 await "replace: the second starts" lines "$tmp/replace.started" 2
 check "replace: the first is gone by then" \
 	gone "$(head -n 1 "$tmp/replace.started")"
-is "queue: the second waits" "$(wc -l <"$tmp/queue.started")" 1
+is "queue: the second waits" \
+	"$(wc -l <"$tmp/queue.started") $(records queue '.[1].detail')" \
+	"1 waiting for the last run"
 for job in skip queue replace allow; do
 	touch "$tmp/$job.go"
 done
@@ -78,17 +80,20 @@ for case in skip:ok,overlap queue:ok,ok,overlap replace:replaced,ok allow:ok,ok;
 		"map(.outcome) | join(\",\") == \"${case#*:}\""
 done
 
+eventually lines "$tmp/piles.started" 1
 await "slots that find a job running are recorded" has piles overlap 3
 is "and none of them starts" "$(wc -l <"$tmp/piles.started")" 1
 touch "$tmp/piles.go"
 ktrigctl job pause piles
 await "a paused job's slots are recorded" has piles paused 2
+eventually idle piles
 started=$(records piles 'map(select(.attempts)) | length')
-await "and go on being" has piles paused 4
+await "and go on being" holds piles \
+	".[$(records piles length):] | map(select(.outcome == \"paused\")) | length > 1"
 is "while none starts" "$(records piles 'map(select(.attempts)) | length')" \
 	"$started"
 ktrigctl job resume piles
-await "it runs again once resumed" holds piles 'last.outcome == "ok"'
+await "it runs again once resumed" has piles ok $((started + 1))
 ktrigctl job pause piles
 
 await "a timeout is per attempt" holds slow \
@@ -125,12 +130,16 @@ fi
 
 await "a job with jitter runs" has shifted ok
 is "no sooner than its jitter allows" "$(records shifted "
-	def ns: (.[:19] + \"Z\" | fromdate % 100000) * 1e9 +
+	def ns: ((.[:19] + \"Z\" | fromdate) - $(date +%s)) * 1e9 +
 		(.[20:29] | tonumber? // 0);
 	map(select(.started) | (.started | ns) - (.due | ns)) |
 	min >= $(listed shifted .jitter_ns)")" true
 jitter=$(listed jittery .jitter_ns)
+stop_daemon
 
+# Only now is the grace short: what is held up for that long dies of KILL.
+start_daemon --grace 500ms
+ktrigctl job run stubborn
 eventually lines "$tmp/stray.started" 1
 eventually lines "$tmp/stubborn.started" 1
 stop_daemon

@@ -21,6 +21,7 @@ EOF
 start_daemon
 ktrigctl job run long
 eventually has tick ok
+eventually lines "$tmp/long.started" 1
 
 cat /dev/zero >"$state/filler" 2>/dev/null
 # The log of the database is reused until the database itself has to grow.
@@ -35,21 +36,21 @@ check "and does not happen" test -z "$(listed "filler$added" .name 2>/dev/null)"
 check "the log is loud" grep -q 'error: NO JOB WILL START' "$log"
 
 touch "$tmp/long.go"
+eventually gone "$(cat "$tmp/long.started")"
+# Without the warning, the daemon may only have been held up.
 stalled() {
-	[ "$(ktrigctl job list --json 2>"$tmp/warning" | jq --arg time \
-		"$(date -u -d "@$(($(date +%s) - 3))" +%FT%T)" \
-		'select(.name == "tick") | .next < $time')" = true ] || {
-		refused
-		false
-	}
+	lately=$(date -u -d "@$(($(date +%s) - 3))" +%FT%T)
+	[ "$(listed tick ".next < \"$lately\"" 2>"$tmp/warning")" = true ] &&
+		grep -q 'no job will start' "$tmp/warning" && return
+	refused
+	false
 }
-await "slots stop running" stalled
-check "and ktrigctl warns of it" grep -q 'no job will start' "$tmp/warning"
+await "slots stop running, and ktrigctl warns of it" stalled
 
 rm "$state/filler"
 await "the slots in between are recorded" holds tick \
 	'any(.detail == "the disk was full" and .missed > 1)' 2>/dev/null
-await "jobs start again" holds tick 'last.outcome == "ok"'
+await "jobs start again" lines "$tmp/ran" $(($(wc -l <"$tmp/ran") + 1))
 await "an outcome from meanwhile is not lost" holds long '.[0].output == "kept\n"'
 stop_daemon
 
@@ -57,9 +58,9 @@ cat /dev/zero >"$state/filler" 2>/dev/null
 start_daemon
 check "it can start on a full disk" answers
 rm "$state/filler"
-await "and recovers from that too" holds tick 'last.outcome == "ok"' 2>/dev/null
+await "and recovers from that too" lines "$tmp/ran" $(($(wc -l <"$tmp/ran") + 1))
 ktrigctl job pause tick
-eventually holds tick 'all(.outcome != "running")'
+eventually idle tick
 is "nothing ran without a record" "$(records tick \
 	'.[] | select(.attempts).due' | sort | comm -13 - "$tmp/ran")" ""
 stop_daemon

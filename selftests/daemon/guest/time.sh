@@ -14,9 +14,29 @@ cleanup() {
 	rm -rf /usr/share/zoneinfo/Test
 }
 
-# step UTC-TIME
-step() {
+# set_clock UTC-TIME
+set_clock() {
 	date -us "$1" >/dev/null
+}
+
+all_idle() {
+	! ktrigctl job list --json | grep -q '"running": *[1-9]'
+}
+
+steps_seen() {
+	grep -c 'the clock was set' "$log"
+}
+
+sees_more_than() {
+	[ "$(steps_seen)" -gt "$1" ]
+}
+
+# step UTC-TIME: once no run is left to overlap with, and until the daemon knows.
+step() {
+	eventually all_idle
+	seen=$(steps_seen)
+	set_clock "$1"
+	eventually sees_more_than "$seen" || fail "the step to $1 is noticed"
 }
 
 # job NAME CRON [KEY]
@@ -35,9 +55,18 @@ story() {
 	records "$1" 'map("\(.outcome)\(.missed // "")") | join(" ")'
 }
 
-# reach UTC-MINUTE: let the end of that minute come by itself.
+# reach UTC-MINUTE: let the end of that minute come by itself. To a daemon that is
+# held up meanwhile the step passed over it, so jobs need catchup = once.
 reach() {
 	step "$1:59"
+}
+
+# return_to UTC-MINUTE: the same backwards, where the daemon has to be in time.
+return_to() {
+	for second in 59 57 50 30 00; do
+		step "$1:$second"
+		[ "$(date -u '+%F %R')" != "$1" ] || break
+	done
 }
 
 zone=UTC
@@ -46,7 +75,7 @@ zone=UTC
 	job once '0 3 * * *' 'catchup = once'
 	job all '0 3 * * *' 'catchup = all'
 } >"$tmp/jobs/jobs.conf"
-step '2031-01-10 00:00:00'
+set_clock '2031-01-10 00:00:00'
 start_daemon --log-level info
 check "the daemon is on the kernel's engine" grep -q 'on the kernel engine' "$log"
 
@@ -57,10 +86,13 @@ like "or once" "$(story once)" '^missed3 (ok|running)$'
 is "or recorded" "$(records skip 'map([.missed, .detail])')" \
 	'[[4,"the clock was set forward"]]'
 
-reach '2031-01-13 02:59'
+return_to '2031-01-13 02:59'
 await "after a step back, a slot that was missed runs" ran skip 2031-01-13
-is "and one that ran does not" "$(listed once .next) $(wc -l <"$tmp/once.ran")" \
-	"2031-01-14T03:00:00Z 1"
+passed() {
+	[ "$(listed once .next)" = 2031-01-14T03:00:00Z ] && all_idle
+}
+await "one that ran is passed over" passed
+is "and does not run" "$(wc -l <"$tmp/once.ran")" 1
 
 step '1970-01-05 00:00:00'
 is "slots follow the clock to 1970" "$(listed all .next)" 1970-01-05T03:00:00Z
@@ -76,8 +108,9 @@ ktrigctl job pause all
 far=${LAST_YEAR:-2099}
 step "$far-01-01 12:00:00"
 eventually ran once "$far-01-01"
+eventually all_idle
 kill_daemon
-step '2031-01-15 00:00:00'
+set_clock '2031-01-15 00:00:00'
 start_daemon
 reach '2031-01-15 02:59'
 await "a corrected jump to $far silences nothing" ran once 2031-01-15
@@ -86,16 +119,17 @@ await "a corrected jump to $far silences nothing" ran once 2031-01-15
 # again from 06:00 UTC on 2 November.
 zone=America/New_York
 {
-	job skipped '15,30 2 9 3 *'
-	job repeated '0 1 2 11 *'
-	job hourly '0 * * * *'
+	job skipped '15,30 2 9 3 *' 'catchup = once'
+	job repeated '0 1 2 11 *' 'catchup = once'
+	job hourly '0 * * * *' 'catchup = once'
+	echo 'overlap = allow'
 } >"$tmp/jobs/jobs.conf"
 step '2031-03-09 06:30:00'
 ktrigctl job reload
 reach '2031-03-09 06:59'
 await "times that spring skips run right after the gap" has skipped ok
-is "once in all" "$(cat "$tmp/skipped.ran") $(listed skipped .next)" \
-	"2031-03-09T07:00:00Z 2032-03-09T07:15:00Z"
+is "once in all" "$(story skipped) $(cat "$tmp/skipped.ran") $(listed skipped .next)" \
+	"ok 2031-03-09T07:00:00Z 2032-03-09T07:15:00Z"
 reach '2031-11-02 04:59'
 await "a time that autumn repeats runs on its first pass" ran repeated T05:00
 reach '2031-11-02 05:59'
@@ -111,7 +145,7 @@ install_zone() {
 }
 install_zone Asia/Tokyo
 zone=Test/Town
-job noon '0 12 * * *' >"$tmp/jobs/jobs.conf"
+job noon '0 12 * * *' 'catchup = once' >"$tmp/jobs/jobs.conf"
 step '2031-12-01 00:00:00'
 ktrigctl job reload
 install_zone Asia/Dubai
@@ -127,15 +161,15 @@ zone=UTC
 	echo 'overlap = allow'
 } >"$tmp/jobs/jobs.conf"
 ktrigctl job reload
-ktrigctl create alarm --wake --clock boottime
-# A loaded host may be too slow to get to sleep in time, and gets longer.
+# A loaded host may be too slow to get to sleep in time, and gets longer. The alarm
+# repeats, as one that has passed by then would leave the machine asleep for good.
 for lead in 5 10 20 40; do
-	ktrigctl add alarm --in ${lead}s >/dev/null
+	ktrigctl create alarm --wake --clock boottime
+	ktrigctl add alarm --every ${lead}s >/dev/null
 	echo mem 2>/dev/null >/sys/power/state
-	ktrigctl watch alarm --count 1 >/dev/null
+	ktrigctl destroy alarm
 	has asleep missed && break
 done
-ktrigctl destroy alarm
 is "slots that were slept through are recorded" \
 	"$(records asleep 'map(select(.missed))[0].detail')" "the machine was asleep"
 await "or caught up with" ran woken "$(records asleep 'map(select(.missed))[0].due')"
