@@ -13,14 +13,13 @@ export KTRIGGER_ENGINE=process
 # Node N is N * 150 ms ahead.
 cat >"$tmp/skewed" <<EOF
 #!/bin/sh
-export LD_PRELOAD=$(echo /usr/lib/*/faketime/libfaketime.so.1)
-export FAKETIME_DISABLE_SHM=1
+export LD_PRELOAD=$KTRIGGER_BUILD/selftests/cluster/ahead.so
 exec ktriggerd "\$@"
 EOF
 chmod +x "$tmp/skewed"
 ktriggerd=$tmp/skewed
 revive() {
-	FAKETIME=$(printf '+0.%03d' $(($1 * 150))) spawn_node "$1" --history 100000
+	AHEAD_MS=$(($1 * 150)) spawn_node "$1" --history 100000
 }
 
 {
@@ -35,6 +34,9 @@ for each in $nodes; do
 	revive "$each"
 done
 await "five nodes join" connected 5
+before=$(clock_ms)
+check "the last is ahead" test "$(echo '{"request":"clock"}' | talk |
+	jq ".result.received | $milliseconds")" -ge $((before + 600))
 
 # The node that is furthest ahead wins most, so it is hit most.
 awk -v seed="$seed" -v n="${BLOWS:-40}" 'BEGIN {
@@ -75,7 +77,7 @@ done
 for each in $nodes; do
 	on "$each"
 	for job in $jobs; do
-		eventually holds "$job" 'all(.outcome != "running")'
+		eventually idle "$job"
 	done
 done
 

@@ -15,7 +15,7 @@ done
 shown ini >"$tmp/jobs/guide.conf"
 tick tick 200ms 'overlap = allow' >"$tmp/jobs/tick.conf"
 conninfo=$(shown sh | sed "s|.* --cluster 'host=db\(.*\)'|host=$tmp/postgres\1|")
-conninfo="$conninfo password=hunter2"
+conninfo="$conninfo password=hunter2 connect_timeout=30"
 spawn_node a
 start_node b
 await "two nodes make the tables, and join" connected 2

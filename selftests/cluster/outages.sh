@@ -8,7 +8,6 @@
 	tick local 200ms | grep -v ^cluster
 } >"$tmp/jobs/tick.conf"
 now=@$(date +%s)
-conninfo="$conninfo connect_timeout=2"
 
 start_node a
 await "with no database, slots are unclaimed" has tick unclaimed 2
@@ -35,7 +34,7 @@ kill -KILL "$(pgrep -P "$daemon" -x ktriggerd-pq)"
 await "a link that is killed is replaced" lines "$tmp/tick.ran" \
 	$(($(wc -l <"$tmp/tick.ran") + 3))
 ktrigctl job pause tick
-eventually holds tick 'all(.outcome != "running")'
+eventually idle tick
 
 # waiting EVENT: a claim is held up there.
 waiting() {
@@ -80,20 +79,31 @@ add_slot orphan "$now"
 await "a slot whose node died in mid-claim stays that node's" holds orphan \
 	".[0].node == \"$(name_of a)\""
 stop_node b
-start_node a
+start_node a --cluster "$conninfo connect_timeout=2"
 await "where it is on record" holds orphan \
 	".[0] | .outcome == \"interrupted\" and .node == \"$(name_of a)\""
 is "of the three, two ran, and once" \
 	"$(cat "$tmp"/*committed.ran "$tmp/orphan.ran" 2>/dev/null | wc -l)" 2
 
-eventually connected 1
-backend=$(sql "SELECT pid FROM pg_stat_activity WHERE application_name = 'ktriggerd'")
-kill -STOP "$backend" "$database"
+# The node's backend must be stopped between requests, when it blocks no other.
+stop_backend() {
+	backend=$(sql "SELECT min(pid) FROM pg_locks WHERE locktype = 'advisory'
+		HAVING count(DISTINCT pid) = 1")
+	[ -n "$backend" ] && kill -STOP "$backend" || return
+	ps -o state= -o args= -p "$backend" | grep -q '^[Tt] .* idle *$' && return
+	kill -CONT "$backend"
+	false
+}
+eventually stop_backend
+kill -STOP "$database"
 add_slot delayed "$now" --set catchup=once
 await "while the database hangs, local jobs go on" lines "$tmp/local.ran" \
 	$(($(wc -l <"$tmp/local.ran") + 3))
 await "the daemon gives up on that connection" grep -q 'does not answer' "$log"
-await "and on the next, at its connect_timeout" grep -q 'timeout expired' "$log"
+timed_out() {
+	sed '1,/does not answer/d' "$log" | grep -q 'timeout expired'
+}
+await "and on the next, at its connect_timeout" timed_out
 kill -CONT "$database"
 await "and the slot runs by a third" has delayed ok
 kill -CONT "$backend"
