@@ -7,6 +7,7 @@
 
 #include "../../module/core/core.h"
 #include "fail.h"
+#include "read_clock.h"
 #include "engine.h"
 
 /* How many steps of splitting a read that finds nothing due may do. */
@@ -49,14 +50,9 @@ static void unlock(struct kt_process *process)
 /* A timerfd refuses TAI, which runs whole seconds ahead of realtime. */
 static u64 tai_to_realtime(u64 time)
 {
-	struct timespec realtime, tai;
-	long long offset;
+	int64_t seconds = read_clock_offset(CLOCK_TAI) / (int64_t)KTRIGGER_SECOND;
 
-	clock_gettime(CLOCK_REALTIME, &realtime);
-	clock_gettime(CLOCK_TAI, &tai);
-	offset = tai.tv_sec - realtime.tv_sec -
-		 (tai.tv_nsec < realtime.tv_nsec);
-	return kt_minus(time, offset * KTRIGGER_SECOND);
+	return kt_minus(time, seconds * KTRIGGER_SECOND);
 }
 
 /* Setting a timerfd also clears it, so nobody has to read it. */
