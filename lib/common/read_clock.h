@@ -14,6 +14,12 @@ static inline uint64_t read_clock(clockid_t clock)
 	return now.tv_sec * KTRIGGER_SECOND + now.tv_nsec;
 }
 
+static inline struct timespec timespec_of(uint64_t ns)
+{
+	return (struct timespec){ .tv_sec = (time_t)(ns / KTRIGGER_SECOND),
+				  .tv_nsec = (long)(ns % KTRIGGER_SECOND) };
+}
+
 /*
  * How far @clock is ahead of the wall clock. The time between two readings adds
  * to that, and can be seconds on a busy machine, so take the least of several.

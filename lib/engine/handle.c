@@ -84,17 +84,6 @@ ssize_t ktrigger_read(struct ktrigger *handle, struct ktrigger_firing *firings,
 	return handle->engine->read(handle, firings, capacity);
 }
 
-/* A time_t may have 32 bits, so a longer wait is taken in parts. */
-static struct timespec poll_timeout(uint64_t ns)
-{
-	uint64_t seconds = ns / KTRIGGER_SECOND;
-
-	return (struct timespec){
-		.tv_sec = (time_t)(seconds < INT32_MAX ? seconds : INT32_MAX),
-		.tv_nsec = (long)(ns % KTRIGGER_SECOND),
-	};
-}
-
 ssize_t ktrigger_wait(struct ktrigger *handle, struct ktrigger_firing *firings,
 		      size_t capacity, int64_t timeout)
 {
@@ -106,7 +95,7 @@ ssize_t ktrigger_wait(struct ktrigger *handle, struct ktrigger_firing *firings,
 	while (count == -EAGAIN) {
 		uint64_t now = end ? read_clock(CLOCK_MONOTONIC) : 0;
 		uint64_t ns = end > now ? end - now : 0;
-		struct timespec left = poll_timeout(ns);
+		struct timespec left = timespec_of(ns);
 
 		if (ppoll(&readable, 1, end ? &left : NULL, NULL) < 0)
 			return -errno;

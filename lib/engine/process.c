@@ -50,7 +50,8 @@ static void unlock(struct kt_process *process)
 /* A timerfd refuses TAI, which runs whole seconds ahead of realtime. */
 static u64 tai_to_realtime(u64 time)
 {
-	int64_t seconds = read_clock_offset(CLOCK_TAI) / (int64_t)KTRIGGER_SECOND;
+	int64_t seconds = read_clock_offset(CLOCK_TAI) /
+			  (int64_t)KTRIGGER_SECOND;
 
 	return kt_minus(time, seconds * KTRIGGER_SECOND);
 }
@@ -64,11 +65,8 @@ static void set_timer(struct kt_process *process, u64 at)
 	if (at != KT_NEVER) {
 		if (process->config.clock == CLOCK_TAI)
 			at = tai_to_realtime(at);
-		timer.it_value.tv_sec =
-			kt_min(at / KTRIGGER_SECOND,
-			       BIT_ULL(8 * sizeof(time_t) - 1) - 1);
-		timer.it_value.tv_nsec = (long)(at % KTRIGGER_SECOND) ?:
-						 !timer.it_value.tv_sec;
+		/* Zero would disarm it. */
+		timer.it_value = timespec_of(at ?: 1);
 	}
 	timerfd_settime(process->handle.fd, TFD_TIMER_ABSTIME, &timer, NULL);
 }

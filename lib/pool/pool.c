@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "fail.h"
+#include "read_clock.h"
 #include "../thread.h"
 #include "work.h"
 
@@ -256,12 +257,9 @@ int ktrigger_sleep(const struct ktrigger_event *event, uint64_t duration)
 	uint64_t start = ktrigger_boottime(), slept = 0;
 
 	while (slept < duration && !ktrigger_released(event)) {
-		/* The cap keeps the seconds within any time_t. */
-		uint64_t left = MIN(duration - slept, KTRIGGER_HOUR);
-		const struct timespec timeout = {
-			.tv_sec = left / KTRIGGER_SECOND,
-			.tv_nsec = left % KTRIGGER_SECOND,
-		};
+		/* ppoll() does not count a suspend, so look up each hour. */
+		const struct timespec timeout =
+			timespec_of(MIN(duration - slept, KTRIGGER_HOUR));
 
 		ppoll(&release, 1, &timeout, NULL);
 		slept = ktrigger_boottime() - start;
