@@ -25,7 +25,7 @@ job() {
 	job print probe 'do=print'
 	job fail probe 'do=fail'
 	job crash probe 'do=crash'
-	job hang probe 'do=hang' timeout=200ms
+	job traced probe 'do=trace'
 	job scribble probe 'do=scribble'
 	job flood probe 'do=flood'
 	job sleep probe 'do=wait' overlap=replace
@@ -46,7 +46,8 @@ job() {
 job own own 'do=nothing' >"$tmp/jobs/own"
 
 export PROBE_SECRET=secret LD_LIBRARY_PATH="$tmp/elsewhere"
-start_daemon --plugins "$tmp/plugins" --grace 2s --log-level info
+# Each of these hosts stops when asked to, and must not be killed while it does.
+start_daemon --plugins "$tmp/plugins" --grace 5m --log-level info
 
 # ends JOB OUTCOME REGEX: run it, and look at its record.
 ends() {
@@ -74,7 +75,7 @@ like "the cause is in its output" "$(records fail '.[].output')" 'Input/output'
 ends crash failed 'signal 9'
 ktrigctl job run crash >/dev/null
 await "a new host takes the next run" has crash failed 2
-ends hang timeout ''
+ends traced failed 'signal 9'
 ends scribble failed 'descriptor'
 ends flood ok ''
 check "a flood does not all reach the log" \
@@ -173,13 +174,20 @@ eventually status_is own 'signal 9'
 ktrigctl job run own
 await "even in a new host" has own ok 4
 
+# started N: just so many of the job's hosts have started.
+started() {
+	[ "$(grep -c 'own: <init>' "$log")" = "$1" ]
+}
+
 inits=$(grep -c 'own: <init>' "$log")
 cat "$built/second.so" >"$tmp/jobs/own.so"
 kill -HUP "$daemon"
-ktrigctl job reload >/dev/null 2>&1
+run ktrigctl job reload
+is "a trial checks parameters, and calls no hook" \
+	"$(echo "$err" | grep -Eo 'job (typo|no-init)')" 'job typo'
 is "a good build lets the file in" "$(listed later .name)" later
 await "and takes over" status_is own '^second '
-is "its trial called no hook" "$(grep -c 'own: <init>' "$log")" $((inits + 1))
+await "in one new host, for both reloads" started $((inits + 1))
 
 # The daemon is stopped in the midst of a trial, with another reload waiting.
 cat "$built/stuck.so" >"$tmp/jobs/own.so"
@@ -193,6 +201,11 @@ cat "$built/probe.so" >"$tmp/jobs/own.so"
 is "shutdown releases work between the hooks" \
 	"$(sed -n 's/.*submit: \(<.*>\)$/\1/p' "$log" | tr -d '\n')" \
 	"<init><before_start><after_start><work><before_stop><released><after_stop><exit>"
+
+job hang probe 'do=hang' timeout=200ms >"$tmp/jobs/all"
+start_daemon --plugins "$tmp/plugins" --grace 100ms
+ends hang timeout ''
+stop_daemon
 
 job stuck probe 'do=hang' in=init >"$tmp/jobs/all"
 start_daemon --plugins "$tmp/plugins"

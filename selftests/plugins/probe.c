@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 const char *probe_build __attribute__((weak)) = "first";
@@ -24,11 +27,31 @@ static bool told(struct ktrigger_instance *self, const char *call,
 	       !strcmp(self->services->parameter(self, "do"), deed);
 }
 
+/* As under a debugger, which hears of the death before the parent may. */
+static void die_traced(void)
+{
+	pid_t host = getpid();
+	siginfo_t death;
+
+	prctl(PR_SET_PTRACER, host);
+	if (fork())
+		for (;;)
+			pause();
+	while (ptrace(PTRACE_SEIZE, host, NULL, NULL))
+		usleep(10000);
+	kill(host, SIGKILL);
+	waitid(P_PID, host, &death, WEXITED | WNOWAIT);
+	usleep(100000);
+	_exit(0);
+}
+
 static int enter(struct ktrigger_instance *self, const char *call)
 {
 	self->services->log(self, LOG_INFO, "<%s>", call);
 	if (told(self, call, "crash"))
 		raise(SIGKILL);
+	if (told(self, call, "trace"))
+		die_traced();
 	if (told(self, call, "scribble"))
 		dprintf(3, "%0100d", 0);
 	while (told(self, call, "hang") || told(self, call, "scribble"))
@@ -91,6 +114,8 @@ static uint64_t probe_next(struct ktrigger_instance *self, uint64_t after)
 		return after;
 	if (told(self, "next", "end"))
 		return 0;
+	if (told(self, "next", "dawdle"))
+		usleep(period / KTRIGGER_MICROSECOND);
 	return after - after % period + period;
 }
 

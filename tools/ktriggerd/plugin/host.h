@@ -36,7 +36,7 @@ struct plugin_host_events {
 	bool trial;
 };
 
-/* SIGCHLD must be blocked. @events must outlive the host. */
+/* SIGCHLD must not be ignored. @events must outlive the host. */
 int plugin_host_start(struct plugin_host **result, sd_event *loop,
 		      const struct job_def *def,
 		      const struct plugin_builds *builds,

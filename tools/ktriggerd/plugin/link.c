@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/pidfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -215,17 +216,25 @@ static char *describe_exit(const siginfo_t *info)
 	return format_text("it stopped");
 }
 
-static int on_child(sd_event_source *source, const siginfo_t *info, void *data)
+static int on_child(sd_event_source *source, int fd, uint32_t events,
+		    void *data)
 {
 	struct link *link = data;
+	siginfo_t info = {};
 	int reads = 0;
+
+	/* A debugger has its end first. Another edge comes when that lets go. */
+	waitid(P_PID, link->pid, &info, WEXITED | WNOHANG | WNOWAIT);
+	if (!info.si_pid)
+		return 0;
 
 	kill_host(link, NULL);
 	while (reads++ < READS_MAX && receive(link))
 		;
 	if (!link->reason)
-		link->reason = describe_exit(info);
+		link->reason = describe_exit(&info);
 	link->events->ended(link->data, link->reason);
+	waitpid(link->pid, NULL, 0);
 	link_free(link);
 	return 0;
 }
@@ -269,7 +278,7 @@ static sd_event_source *watch(struct link *link, int fd,
 
 static int start(struct link *link, const int *copies)
 {
-	int socket[2], output[2], err;
+	int socket[2], output[2], pidfd, err;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, socket))
 		return -errno;
@@ -285,10 +294,14 @@ static int start(struct link *link, const int *copies)
 	if (err)
 		return err;
 
-	err = sd_event_add_child(link->loop, &link->child, link->pid, WEXITED,
-				 on_child, link);
-	if (err >= 0)
+	/* sd_event_add_child() looks only once, and so misses a traced host. */
+	pidfd = pidfd_open(link->pid, 0);
+	if (pidfd >= 0) {
+		link->child = watch_fd(link->loop, pidfd, on_child, link);
+		sd_event_source_set_io_events(link->child, EPOLLIN | EPOLLET);
 		return 0;
+	}
+	err = -errno;
 	kill_host(link, NULL);
 	waitpid(link->pid, NULL, 0);
 	return err;
