@@ -53,15 +53,26 @@ cron_sleeps() {
 		! grep -q . "/proc/$cron/task/$cron/children"
 }
 
-# A keeper outlasts its job's run, to send the mail.
+# all_have_ended NAME...: cron also sleeps between the jobs of a skipped hour, so
+# it is given until it has left those files. A keeper outlasts its job's run, to
+# send the mail.
 all_have_ended() {
-	[ -e "$seen/cron/minute" ] && [ -e "$seen/ktriggerd/minute" ] &&
-		cron_sleeps &&
+	for file; do
+		[ -e "$seen/cron/$file" ] || return
+	done
+	cron_sleeps && [ -e "$seen/ktriggerd/minute" ] &&
 		ktrigctl job list --json | jq -es 'all(.running == 0)' >/dev/null &&
 		! grep -qsx ktrigger-keep /proc/[0-9]*/comm
 }
 
-# run_both TIME: start them a minute before TIME, in UTC, and then hurry them.
+# in_minute START COMMAND...: however often this is tried, that minute never ends.
+in_minute() {
+	[ "$(date +%s)" -lt $(($1 + 20)) ] || date -s "@$(($1 + 2))" >/dev/null
+	shift
+	"$@"
+}
+
+# run_both TIME NAMES: start them a minute before TIME, in UTC, and hurry them.
 run_both() {
 	due=$(date -u -d "$1" +%s)
 	rm -rf "$seen" "$state"
@@ -71,11 +82,15 @@ run_both() {
 	date -s "@$((due - 60))" >/dev/null
 	env -i LANG=C.UTF-8 "$package/usr/sbin/cron" -f &
 	cron=$!
-	start_daemon --crontab /etc/cron.d --user-crontab "$spool"
-	eventually cron_sleeps
+	spawn_daemon --crontab /etc/cron.d --user-crontab "$spool"
+	eventually in_minute $((due - 60)) answers ||
+		fail "the daemon starts" "$(cat "$log")"
+	eventually in_minute $((due - 60)) cron_sleeps
 	date -s "@$((due - 1))" >/dev/null
 	kill -HUP "$cron" # It ends the sleep, and cron looks at the clock again.
-	eventually all_have_ended || fail "the jobs end" "$(cat "$log")"
+	# shellcheck disable=SC2086 # one word a name
+	eventually in_minute "$due" all_have_ended $2 ||
+		fail "the jobs end" "$(cat "$log")"
 	stop_both
 }
 
@@ -95,12 +110,12 @@ cp "$here"/crontabs/* /etc/cron.d
 printf '%s\n' OWN=yes '* * * * * record spool%in' >"$spool/bob"
 chown bob "$spool/bob"
 chmod 600 "$spool/bob"
-run_both '2027-01-15 12:00'
 
 wanted="bare escaped home input input-backslashes input-empty input-ended"
 wanted="$wanted mail-a@example.com,b@example.com mail-alice"
 wanted="$wanted mail-failed@example.com mail-from@example.com"
 wanted="$wanted minute reboot shell spool variables"
+run_both '2027-01-15 12:00' "$wanted"
 is "cron ran the jobs, and sent the mail" "$(ran cron)" "$wanted"
 is "so did ktriggerd" "$(ran ktriggerd)" "$wanted"
 for name in $wanted; do
@@ -135,7 +150,7 @@ END
 
 # same_times TIME WHAT NAMES: at TIME both run just these jobs, once each.
 same_times() {
-	run_both "$1"
+	run_both "$1" "$3"
 	for runner in cron ktriggerd; do
 		is "$2: $runner" "$(ran $runner), $(cat "$seen/$runner"/* | wc -l)" \
 			"$3, $(echo "$3" | wc -w)"
