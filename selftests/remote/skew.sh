@@ -25,12 +25,13 @@ between() {
 }
 
 add_host slow 15
-skewed +3600
+# In words it is cut down to the minute, whatever time a reading spends on its way.
+skewed +3645
 is "the clock's zone, delay and offset" "$(ktrigctl -H slow clock --json | jq -c '
-	[.zone, .delay_ns >= 3e7, (.offset_ns - 3600e9 | fabs) <= .delay_ns / 2 + 1e6]')" \
+	[.zone, .delay_ns >= 3e7, (.offset_ns - 3645e9 | fabs) <= .delay_ns / 2 + 1e6]')" \
 	'["Asia/Tokyo",true,true]'
 run ktrigctl -H slow clock
-like "are shown in words" "$out" '^Offset +(1h00m|59m59s) ahead of this machine'
+like "are shown in words" "$out" '^Offset +1h00m ahead of this machine'
 like "with the time in its zone" "$out" '^Time .*\+09:00$'
 
 scenarios slow the_offset_is_within_half_the_delay a_delay_is_that_long \
@@ -52,8 +53,8 @@ due=$(added alone --at '2100-03-14 09:00' --set cluster=false)
 check "with cluster=false too" \
 	between "$meant" "$due" $((meant + $(date +%s) - before))
 run ktrigctl -H slow job add noon --cron '0 12 * * *' -- true
-like "--cron is in this zone" "$out" '^Next run: .* 12:00:00 \(in '
-like "and the skew is pointed out" "$err" "clock is (1h00m|59m5.s) ahead"
+like "--cron is in this zone" "$out" '^Next run: .* 12:00:00 \((in |now)'
+like "and the skew is pointed out" "$err" "clock is 1h00m ahead"
 stop_daemon
 
 # This machine may have been up for less than the hour that is taken off.

@@ -58,8 +58,8 @@ like "it learns that the daemon died" "$? $(tail -n 1 "$tmp/orphan")" \
 	'^1 repeat: the connection to ktriggerd was lost'
 start_server ktriggerd.asan
 is "only the durable job comes back" "$(names)" rests
-await "and goes on resting between runs" \
-	has rests ok $(($(records rests length) + 3))
+await "and goes on resting between runs" holds rests "map(select(
+	.outcome == \"ok\" and .run > $(records rests 'last.run'))) | length >= 3"
 is "as its listing says" "$(listed rests '"\(.schedule) since \(.since)"')" \
 	"20ms after each run since $since"
 

@@ -103,7 +103,9 @@ static void edges_bring_every_event(void)
 	while (exists(seen[0].id))
 		poll(NULL, 0, 10);
 	while (done < BURST) {
-		INSIST(epoll_wait(poller, &edge, 1, -1) == 1);
+		/* Being stopped and continued interrupts it. */
+		INSIST(TEMP_FAILURE_RETRY(epoll_wait(poller, &edge, 1, -1)) ==
+		       1);
 		INSIST(ktrigger_client_dispatch(client, &error) >= 0);
 		while (done < BURST && seen[done].done)
 			INSIST(seen[done++].outcomes == 1);
