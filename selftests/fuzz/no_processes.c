@@ -87,6 +87,10 @@ void runner_collect(struct runner *runner)
 {
 }
 
+void runner_forget_reports(struct runner *runner)
+{
+}
+
 void attempt_stop(struct attempt *attempt)
 {
 	attempt->report.kind = REPORT_STOPPED;
