@@ -4,7 +4,9 @@
 packages += jq procps socat sqlite3
 
 $(call host-test,crash.sh history.sh policies.sh reload.sh socket.sh)
-$(call needs,build/bin/ktrigctl build/bin/ktriggerd build/$(here)/ktriggerd)
+$(call binary,$(here)/orphan_socket,orphan_socket.c)
+$(call needs,build/bin/ktrigctl build/bin/ktriggerd build/$(here)/ktriggerd \
+	build/$(here)/orphan_socket)
 
 # Parts of it alone.
 daemon-parts = $(addprefix ../../tools/ktriggerd/,base.c log.c $1)

@@ -74,4 +74,12 @@ wait $stalled $deaf
 run ktrigctl job list
 like "with no daemon, ktrigctl says where it looked" "$status $err" \
 	"^1 .*$KTRIGGER_SOCKET"
+
+"$KTRIGGER_BUILD/selftests/daemon/orphan_socket" "$KTRIGGER_SOCKET"
+rm "$tmp/jobs/many.conf"
+: >"$log"
+spawn_daemon
+await "a daemon waits for the last one's child to let go of the socket" \
+	grep -q 'ready on' "$log"
+stop_daemon
 finish

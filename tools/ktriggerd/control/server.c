@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -16,6 +17,7 @@
 #include "server.h"
 
 #define HANG_UP_MS 1000
+#define ORPHAN_HANG_UP_MS 30000
 
 struct server {
 	struct daemon *daemon;
@@ -56,30 +58,47 @@ static int on_client(sd_event_source *source, int listener, uint32_t events,
 	return 0;
 }
 
+/* Whether the process that listened on the other end of @fd is no more. */
+static bool is_orphaned(int fd)
+{
+	socklen_t size = sizeof(struct ucred);
+	struct ucred peer;
+
+	return !getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) &&
+	       kill(peer.pid, 0) && errno == ESRCH;
+}
+
+static bool hangs_up(int fd)
+{
+	struct pollfd probe = { .fd = fd };
+
+	return poll(&probe, 1,
+		    is_orphaned(fd) ? ORPHAN_HANG_UP_MS : HANG_UP_MS) > 0;
+}
+
 /* Remove the socket of a daemon that died, but nothing else. */
 static void clear_path(const struct sockaddr_un *address)
 {
 	const char *path = address->sun_path;
 	struct stat file;
-	struct pollfd probe = {};
+	int probe;
 
 	if (lstat(path, &file))
 		return;
 	if (!S_ISSOCK(file.st_mode))
 		die("%s exists and is no socket; name another with --socket",
 		    path);
-	probe.fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK,
-			  0);
-	if (probe.fd < 0)
+	probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (probe < 0)
 		die("cannot make a socket: %m");
 
-	/* A child that it was starting may keep its socket open for a moment. */
-	if (connect(probe.fd, (struct sockaddr *)address, sizeof(*address)) ?
+	/* A child that it was starting may keep its socket open for a while. */
+	if (connect(probe, (struct sockaddr *)address, sizeof(*address)) ?
 		    errno != ECONNREFUSED :
-		    poll(&probe, 1, HANG_UP_MS) <= 0)
+		    !hangs_up(probe))
 		die("%s is in use; stop the other ktriggerd, or name another with --socket",
 		    path);
-	close(probe.fd);
+	close(probe);
 	unlink(path);
 }
 
