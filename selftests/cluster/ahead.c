@@ -23,9 +23,11 @@ static __attribute__((constructor)) void set_up(void)
 
 static void shift(struct timespec *time, long long by)
 {
-	long long sum = time->tv_sec * BILLION + time->tv_nsec + by;
+	/* A second is borrowed, as @by may be negative. */
+	long long sum = BILLION + time->tv_nsec + by % BILLION;
 
-	*time = (struct timespec){ sum / BILLION, sum % BILLION };
+	time->tv_sec += by / BILLION + sum / BILLION - 1;
+	time->tv_nsec = sum % BILLION;
 }
 
 #pragma GCC visibility push(default)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # Server-side triggers: through the socket, and through a real sshd.
 
-packages += jq libfaketime libnss-wrapper libwrap0 openssh-client socat sqlite3
+packages += jq libnss-wrapper libwrap0 openssh-client socat sqlite3
 
 $(call unpack,openssh,openssh-server)
 
@@ -12,6 +12,6 @@ $(call shared,$(here)/ticks.so,ticks.c)
 $(call host-test,commands.sh dead_link.sh skew.sh triggers.sh)
 $(call needs,build/bin/ktrigctl build/bin/ktriggerd $(cache)/openssh \
 	build/selftests/daemon/ktriggerd build/examples/plugins/counter.so \
-	build/lib/libktrigger-client.so \
+	build/lib/libktrigger-client.so build/selftests/cluster/ahead.so \
 	build/examples/client/anywhere build/examples/client/repeat \
 	$(addprefix build/$(here)/,scenarios ticks.so wire))

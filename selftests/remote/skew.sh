@@ -5,12 +5,13 @@
 
 export TZ=America/Phoenix
 
-# skewed SECONDS [VARIABLE=VALUE]
+install -m 644 "$KTRIGGER_BUILD/selftests/cluster/ahead.so" "$server/bin"
+
+# skewed SECONDS
 skewed() {
 	export SKEW="$1"
-	# shellcheck disable=SC2016 # the loader expands it
-	start_server ktriggerd TZ=Asia/Tokyo FAKETIME="$1" ${2:+"$2"} \
-		LD_PRELOAD='/usr/$LIB/faketime/libfaketime.so.1'
+	start_server ktriggerd TZ=Asia/Tokyo AHEAD_MS="$1"000 \
+		LD_PRELOAD="$server/bin/ahead.so"
 }
 
 # added NAME OPTION...: when it is due, in seconds on this machine's clock.
@@ -57,8 +58,7 @@ like "--cron is in this zone" "$out" '^Next run: .* 12:00:00 \((in |now)'
 like "and the skew is pointed out" "$err" "clock is 1h00m ahead"
 stop_daemon
 
-# This machine may have been up for less than the hour that is taken off.
-skewed -3600 DONT_FAKE_MONOTONIC=1
+skewed -3600
 scenarios slow a_delay_is_that_long a_time_is_on_the_clients_clock
 stop_daemon
 
