@@ -7,10 +7,15 @@ start_server ktriggerd.asan
 add_host sound 0
 add_host doomed 0
 
+# listen NAME ADDRESS [OPTION]: socat serves the socket $tmp/NAME.
+listen() {
+	socat ${3:+"$3"} "UNIX-LISTEN:$tmp/$1,fork,mode=666" "$2" &
+	helpers="$helpers $!"
+	eventually socat -u /dev/null "UNIX-CONNECT:$tmp/$1" 2>/dev/null
+}
+
 # This daemon takes a request, and never answers.
-socat -u "UNIX-LISTEN:$tmp/mute,fork,mode=666" "CREATE:$tmp/requests,append" &
-helpers="$helpers $!"
-eventually test -S "$tmp/mute"
+listen mute "OPEN:$tmp/requests,creat,append" -u
 add_host mute 0 -o "SetEnv PATH=$server/bin KTRIGGER_SOCKET=$tmp/mute"
 
 "$examples/client/repeat" 1h 'echo hello' sound >"$tmp/killed" &
@@ -24,11 +29,24 @@ idle=$!
 ktrigctl -H doomed job add durable --every 1h -- true >/dev/null
 "$examples/client/repeat" 1h 'echo hello' doomed >"$tmp/cut" 2>&1 &
 client=$!
+await "another is served" grep -qx hello "$tmp/cut"
 ktrigctl -H mute job run anything 2>"$tmp/unknown" &
 asker=$!
-await "another is served" grep -qx hello "$tmp/cut"
 await "a change is on its way" grep -qs anything "$tmp/requests"
 touch "$tmp/doomed.cut" "$tmp/mute.cut"
+
+# The rest of a request, more than one read takes, waits for a stopped daemon.
+# shellcheck disable=SC2094 # the first answer shows that its start was read
+{
+	printf '{"request":"clock"}\n{"request":'
+	eventually test -s "$tmp/answers"
+	kill -STOP "$daemon"
+	printf '%100000s"clock"}\n' ''
+	sleep 11
+	kill -CONT "$daemon"
+} | talk >"$tmp/answers"
+is "a daemon that was held up does not blame its client" \
+	"$(jq -r '.code // "ok"' "$tmp/answers" | xargs)" 'ok ok'
 
 wait $client
 like "the client notices the cut" "$? $(tail -n 1 "$tmp/cut")" \

@@ -4,6 +4,7 @@
  * of work, and a client that does not read is not read from.
  */
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -127,14 +128,30 @@ static void expel(struct connection *connection,
 	connection_close(connection);
 }
 
+static bool is_about_to_read(const struct connection *connection)
+{
+	struct pollfd input = {
+		.fd = sd_event_source_get_io_fd(connection->socket),
+		.events = POLLIN,
+	};
+	uint32_t events = 0;
+
+	sd_event_source_get_io_events(connection->socket, &events);
+	return events & EPOLLIN && poll(&input, 1, 0) > 0;
+}
+
 static int on_stall(sd_event_source *source, uint64_t time, void *data)
 {
+	struct connection *connection = data;
 	struct ktrigger_error error;
 
+	/* It may be the daemon that stood still. */
+	if (is_about_to_read(connection))
+		return 0;
 	kt_fail(&error, -ETIMEDOUT,
-		"a request must be ended by a newline within %d seconds",
+		"a request must be ended by a newline, and not pause for %d seconds",
 		STALL_SECONDS);
-	expel(data, &error);
+	expel(connection, &error);
 	return 0;
 }
 
@@ -163,6 +180,7 @@ static bool receive(struct connection *connection, int fd)
 
 	if (got < 0)
 		return errno == EAGAIN;
+	connection->stall = sd_event_source_disable_unref(connection->stall);
 	buffer_append(&connection->input, bytes, got);
 	connection->input_ended = !got;
 	return true;
@@ -183,8 +201,6 @@ static void take_turn(struct connection *connection)
 		if (sequel || !length)
 			return;
 
-		connection->stall =
-			sd_event_source_disable_unref(connection->stall);
 		cheap = request_serve(connection, input->bytes + input->start,
 				      length);
 		buffer_consume(input, length);
