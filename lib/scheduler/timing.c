@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "fail.h"
+#include "read_clock.h"
 #include "../texts.h"
 #include "timing.h"
 
@@ -157,12 +158,11 @@ static uint64_t calendar_next(const struct kt_timing *timing, uint64_t after)
 uint64_t kt_timing_after_step(struct kt_timing *timing, uint64_t now)
 {
 	uint64_t last = timing->fired->latest;
-	uint64_t boottime = ktrigger_boottime();
 
 	if (last > now && last - now < SMALL_STEP)
 		now = last;
-	else if (timing->start > boottime)
-		now += timing->start - boottime;
+	else if (timing->start > ktrigger_boottime())
+		now = timing->start - read_clock_offset(CLOCK_BOOTTIME);
 	return calendar_next(timing, now);
 }
 
