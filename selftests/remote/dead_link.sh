@@ -35,6 +35,11 @@ asker=$!
 await "a change is on its way" grep -qs anything "$tmp/requests"
 touch "$tmp/doomed.cut" "$tmp/mute.cut"
 
+echo "socat - UNIX-CONNECT:$KTRIGGER_SOCKET | { sleep 7; cat; }" >"$tmp/delay"
+listen late "EXEC:sh $tmp/delay"
+run env KTRIGGER_SOCKET="$tmp/late" ktrigctl job list
+is "a late answer is not taken for a slow clock" "$status $err" '0 '
+
 # The rest of a request, more than one read takes, waits for a stopped daemon.
 # shellcheck disable=SC2094 # the first answer shows that its start was read
 {

@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "../output/format.h"
 #include "../when.h"
 #include "job.h"
 
-/* More than an answer takes to arrive. */
 #define SKEW_WORTH_A_WORD ((int64_t)(5 * KTRIGGER_SECOND))
 
 #define NEAR (5 * KTRIGGER_DAY)
@@ -51,9 +51,11 @@ struct ktrigger_client *connect_daemon(const struct call *call)
 	return client;
 }
 
-static void note_time(uint64_t time)
+/* The daemon read @time at some moment since @asked: a slow answer is no skew. */
+static void note_time(uint64_t time, uint64_t asked)
 {
-	int64_t skew = time - read_clock(CLOCK_REALTIME);
+	uint64_t now = read_clock(CLOCK_REALTIME);
+	int64_t skew = time - MIN(MAX(time, asked), now);
 
 	daemon_time = time;
 	if (time && llabs(skew) > SKEW_WORTH_A_WORD)
@@ -65,6 +67,7 @@ static void note_time(uint64_t time)
 json_t *ask_and_close(struct ktrigger_client *client, json_t *request,
 		      ktrigger_item_fn *each, void *data)
 {
+	uint64_t asked = read_clock(CLOCK_REALTIME);
 	struct ktrigger_error error;
 	json_t *result;
 	int err;
@@ -75,7 +78,7 @@ json_t *ask_and_close(struct ktrigger_client *client, json_t *request,
 	json_decref(request);
 	if (err)
 		fail_with(&error);
-	note_time(time_of(result, "now"));
+	note_time(time_of(result, "now"), asked);
 	if (*text_of(result, "trouble"))
 		report("no job will start until ktriggerd can write %s",
 		       text_of(result, "trouble"));
