@@ -16,9 +16,29 @@
 /* A stall lasts from 10 ms to twice 10 ms << this. */
 #define MOST_DOUBLINGS 7
 
+static int seccomp_filters(long tid)
+{
+	char line[256];
+	int count = 0;
+	FILE *status;
+
+	snprintf(line, sizeof(line), "/proc/%ld/status", tid);
+	status = fopen(line, "r");
+	if (!status)
+		return 0;
+	while (fgets(line, sizeof(line), status))
+		if (sscanf(line, "Seccomp_filters: %d", &count) == 1)
+			break;
+	fclose(status);
+	return count;
+}
+
 /* Unlike SIGSTOP, ptrace takes one thread, and the parent sees nothing. */
 static void stop_thread(long tid)
 {
+	/* A sleep goes on by restart_syscall(), for which sshd's sandbox kills. */
+	if (seccomp_filters(tid) > seccomp_filters(getpid()))
+		return;
 	if (!ptrace(PTRACE_SEIZE, tid, NULL, NULL))
 		ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
 }
