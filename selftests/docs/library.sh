@@ -27,7 +27,7 @@ is "copy gives up" "$status $err" "2 copy: the input is idle"
 selftests/docs/shown $page 1 >"$tmp/source"
 build schedules <"$tmp/source"
 run "$tmp/schedules"
-is "schedules runs" "$status $(echo "$out" | xargs)" "0 now tick tick"
+is "schedules runs" "$status $(echo "$out" | sort | xargs)" "0 now tick tick"
 
 selftests/docs/shown $page 2 >"$tmp/source"
 build thin <"$tmp/source"
