@@ -12,6 +12,14 @@ step() {
 	stepped=$((stepped + $1))
 }
 
+# step_unseen SECONDS: the daemon learns of it with two of the interval's slots due.
+step_unseen() {
+	kill -STOP "$daemon"
+	sleep 1
+	step "$1"
+	kill -CONT "$daemon"
+}
+
 cleanup() {
 	[ -z "$client" ] || kill "$client"
 	[ -z "$daemon" ] || kill_daemon
@@ -36,11 +44,11 @@ ktrigctl job add timed --at "@$(($(date +%s) + 3600))" --set catchup=once \
 client=$!
 await "an interval runs" lines "$tmp/out" 1
 
-step 7200
+step_unseen 7200
 await "a time of day that was stepped over fires" has timed ok
 check "a delay does not" due_in delayed 3000 3600
 goes_on "the interval goes on"
-step -14400
+step_unseen -14400
 check "a step back makes the delay no longer" due_in delayed 3000 3600
 goes_on "and does not silence the interval"
 is "which has missed nothing" "$(grep -c missed "$tmp/out")" 0

@@ -50,8 +50,11 @@ static struct reading read_clocks(void)
 static void jump_forward(struct job *job, void *data)
 {
 	struct job_state *state = &job->now.state;
+	const struct gap *gap = data;
 
-	job->gap = *(const struct gap *)data;
+	if (gap->stepped && terms_move_with_steps(job))
+		return;
+	job->gap = *gap;
 
 	/* A clock that started in 1970 has skipped no slot from before the job. */
 	if (job->gap.stepped && job->def && job->def->when != JOB_WHEN_AT &&

@@ -65,17 +65,23 @@ static uint64_t stepped(uint64_t time, int64_t step)
 	return step < 0 && time <= (uint64_t)-step ? 1 : time + step;
 }
 
+/* Once it has begun, a durable job's history ties it to the calendar. */
+bool terms_move_with_steps(const struct job *job)
+{
+	return job->def && job->terms.relative &&
+	       (job->terms.bound || job->now.state.accounted < job->def->at);
+}
+
 void terms_follow_step(struct job *job, void *step)
 {
 	struct job_state *state = &job->now.state;
 	int64_t by = *(const int64_t *)step;
 
-	if (!job->def || !job->terms.relative)
-		return;
-	/* Once it has begun, a durable job's history ties it to the calendar. */
-	if (!job->terms.bound && state->accounted >= job->def->at)
+	if (!terms_move_with_steps(job))
 		return;
 
+	if (job->gap.end)
+		job->gap.end = stepped(job->gap.end, by);
 	state->origin = stepped(state->origin, by);
 	state->accounted = stepped(state->accounted, by);
 

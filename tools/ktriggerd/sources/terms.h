@@ -11,6 +11,9 @@ int terms_check(const struct job *job, const struct job_def *def,
 
 void terms_set(struct job *job, const struct job_terms *terms);
 
+/* Whether its slots go by the time that passes, so that no step skips one. */
+bool terms_move_with_steps(const struct job *job);
+
 /* For jobs_each(): the wall clock was stepped by *(int64_t *)@step. */
 void terms_follow_step(struct job *job, void *step);
 
