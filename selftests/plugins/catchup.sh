@@ -3,18 +3,20 @@
 # What becomes of a schedule plugin's slots that passed while the daemon was down.
 . selftests/plugins/lib.sh
 
-# job NAME KEY=VALUE...
+# job NAME DEED KEY=VALUE...
 job() {
-	printf '%s\n' "[job.$1]" schedule=probe schedule.do=nothing command=true
-	shift
+	printf '%s\n' "[job.$1]" schedule=probe "schedule.do=$2" schedule.in=next \
+		command=true
+	shift 2
 	printf '%s\n' "$@"
 }
 
 {
-	job skip
-	job once catchup=once
-	job all catchup=all
-	job within catchup=once catchup_within=30m
+	job skip nothing
+	job once nothing catchup=once
+	job all nothing catchup=all
+	# Each answer takes as long as a slot does to grow too old.
+	job within dawdle catchup=once catchup_within=30m
 } >"$tmp/jobs/all"
 
 # Without the plugin nothing runs. Then an hour is taken to have passed.
@@ -23,7 +25,8 @@ stop_daemon
 install -m 644 "$KTRIGGER_BUILD/selftests/plugins/probe.so" "$tmp/jobs"
 since=$(($(date +%s) - 3600))
 sqlite3 "$state/state.db" "UPDATE jobs SET accounted = $since * 1000000000"
-start_daemon
+# The records of that hour must outlast those that follow, five a second.
+start_daemon --history 1000000
 
 # made_up JOB FROM TO: how many slots ran of those minutes of that hour.
 made_up() {

@@ -217,9 +217,11 @@ static void record_plugin_gap(struct batch *batch, uint64_t end,
 static void record_gap(struct batch *batch, uint64_t now)
 {
 	const struct job *job = batch->job;
-	uint64_t end = MIN(job->gap.end, now) - slot_delay(job);
+	uint64_t over = MIN(job->gap.end, now), end = over - slot_delay(job);
 	uint64_t within = job->def->catchup_within;
-	uint64_t oldest = within && within < now ? now - within : 0;
+
+	/* Not from @now, which a slow plugin's answers would never keep up with. */
+	uint64_t oldest = within && within < over ? over - within : 0;
 
 	/* Only a slot at a past time that was given can predate the job. */
 	if (job->def->when == JOB_WHEN_AT)
