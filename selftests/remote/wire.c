@@ -31,6 +31,17 @@ static int in_child(void)
 	return !child;
 }
 
+/* Being stopped and continued cuts a send short. */
+static int send_all(int to, const char *bytes, ssize_t count)
+{
+	for (ssize_t sent; count; bytes += sent, count -= sent) {
+		sent = send(to, bytes, count, MSG_NOSIGNAL);
+		if (sent < 0)
+			return -1;
+	}
+	return 0;
+}
+
 static _Noreturn void carry(int from, int to)
 {
 	static char bytes[1 << 20];
@@ -41,7 +52,7 @@ static _Noreturn void carry(int from, int to)
 		poll(NULL, 0, delay_ms);
 		if (!access(cut, F_OK))
 			pause();
-	} while (count > 0 && send(to, bytes, count, MSG_NOSIGNAL) == count);
+	} while (count > 0 && !send_all(to, bytes, count));
 	shutdown(to, SHUT_WR);
 	exit(0);
 }
