@@ -13,6 +13,10 @@ daemon-parts = $(addprefix ../../tools/ktriggerd/,base.c log.c $1)
 store-parts := $(call daemon-parts,store/store.c)
 link-parts := $(call daemon-parts,buffer.c loop.c paths.c cluster/link.c)
 link-uses := libsystemd -Wno-unused-parameter -Wl,--wrap=start_timer
+keeper-parts := $(call daemon-parts,buffer.c process/identity.c process/launch.c) \
+	$(patsubst %,../../tools/ktriggerd-launch/%.c,command keeper mail report)
+keeper-uses := -Wno-unused-parameter -Wl,--wrap=waitpid,--wrap=clock_gettime
+$(call host-test,keeper.c,plain,$(keeper-parts),$(keeper-uses))
 $(call host-test,store.c,plain,$(store-parts),sqlite3 -Wno-unused-parameter)
 $(call host-test,patience.c,asan,$(link-parts),$(link-uses))
 
