@@ -24,13 +24,20 @@ command = $(blocker adopted); echo still here; exit 7
 [job.unseen]
 $never
 command = echo \$PPID >$tmp/unseen.keeper; $(blocker unseen); echo all alone
+[job.heard]
+$never
+command = echo \$PPID >$tmp/heard.keeper; $(blocker heard); echo just in time
+[job.retried]
+$never
+retries = 1
+command = mkdir $tmp/tried && exit 1; $(blocker retried)
 [job.orphan]
 $never
 command = echo \$PPID >$tmp/keeper; $(blocker orphan)
 EOF
 
 start_daemon --history 100000
-for job in adopted unseen orphan; do
+for job in adopted unseen heard orphan; do
 	ktrigctl job run $job
 	eventually lines "$tmp/$job.started" 1
 done
@@ -38,21 +45,26 @@ kill_daemon
 touch "$tmp/unseen.go"
 eventually gone "$(cat "$tmp/unseen.keeper")"
 
-# The first daemon to learn of that outcome dies before it can commit it.
+# The first daemon to learn of two outcomes dies before it can commit them.
 { echo "BEGIN IMMEDIATE; SELECT 'locked';"; sh -c "$(blocker lock)"; } |
 	sqlite3 "$state/state.db" >"$tmp/locked" &
 locker=$!
 eventually lines "$tmp/locked" 1
 spawn_daemon --history 100000
 await "a database that is locked holds up jobs" grep -q 'NO JOB WILL START' "$log"
+touch "$tmp/heard.go"
+eventually gone "$(cat "$tmp/heard.keeper")"
 kill_daemon
-touch "$tmp/lock.go"
+touch "$tmp/lock.go" "$state/runs/999999999"
 wait $locker
 start_daemon --history 100000
 is "an outcome from while no daemon ran is kept" \
 	"$(records unseen 'map([.outcome, .output])')" '[["ok","all alone\n"]]'
-is "and the file that held it is not" \
-	"$(find "$state/runs" -name "$(records unseen '.[0].run')")" ""
+is "so is one that a daemon had heard" \
+	"$(records heard 'map([.outcome, .output])')" '[["ok","just in time\n"]]'
+is "but not their files, nor one that was forgotten" "$(find "$state/runs" \
+	-name "$(records unseen '.[0].run')" -o -name "$(records heard '.[0].run')" \
+	-o -name 999999999)" ""
 kill_daemon
 
 # shellcheck disable=SC2013 # they are words
@@ -72,6 +84,25 @@ is "and is not started again" "$status" 1
 touch "$tmp/adopted.go"
 await "its outcome is recorded" holds adopted \
 	'.[0] | .exit_status == 7 and .output == "still here\n"'
+
+# le BYTES NUMBER: a little-endian field of struct report.
+le() {
+	for byte in $(seq 0 $(($1 - 1))); do
+		printf %b "\\0$(printf %o $(($2 >> 8 * byte & 255)))"
+	done
+}
+
+ktrigctl job run retried
+eventually lines "$tmp/retried.started" 1
+{
+	le 8 "$(records retried '.[0].run')"
+	for field in 8:1 8:2 4:1 4:1 4:256 4:0; do le "${field%:*}" "${field#*:}"; done
+} >"$tmp/failure"
+socat -u - "UNIX-SENDTO:$state/runs/reports" <"$tmp/failure"
+touch "$tmp/retried.go"
+eventually idle retried
+is "a late report of the first attempt does not end the second" \
+	"$(records retried 'map([.outcome, .attempts])')" '[["ok",2]]'
 
 kill -KILL "$(cat "$tmp/keeper")"
 await "a run whose keeper is killed is interrupted" has orphan interrupted

@@ -24,7 +24,7 @@ _Noreturn void keeper_main(const struct run_folder *folder,
 
 bool report_send(const struct run_folder *folder, const struct report *report);
 
-/* Send the last report of an attempt, or leave it for the next daemon. */
+/* File the last report of an attempt, and send it. */
 void report_end(const struct run_folder *folder, struct report *report);
 
 /* The same, when nothing could be started. @error is an errno, or zero. */

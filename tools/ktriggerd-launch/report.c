@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* How a keeper tells the daemon, this one or a later one, what happened. */
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -22,23 +23,20 @@ bool report_send(const struct run_folder *folder, const struct report *report)
 void report_end(const struct run_folder *folder, struct report *report)
 {
 	char name[REPORT_NAME_SIZE];
-	int fd;
+	int fd, error = 0;
 
 	report->ended = read_clock(CLOCK_REALTIME);
-	if (report_send(folder, report))
-		return;
-
 	fd = openat(folder->fd, report_name(name, report->run),
 		    O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 	if (fd < 0 ||
 	    write(fd, report, REPORT_HEADER_SIZE + report->length) < 0)
-		log_error("cannot keep the outcome of run %s: %m", name);
+		error = errno;
 	if (fd >= 0)
 		close(fd);
 
-	/* A daemon that has just started may have looked too early. */
-	if (report_send(folder, report))
-		unlinkat(folder->fd, name, 0);
+	if (!report_send(folder, report) && error)
+		log_error("cannot keep the outcome of run %s: %s", name,
+			  strerror(error));
 }
 
 void report_refusal(const struct run_folder *folder, struct report *report,

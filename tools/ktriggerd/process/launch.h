@@ -8,8 +8,9 @@
  * The launcher is a small program of its own, so that it forks fast. A keeper
  * watches over one attempt and needs no daemon for that. It holds a lock on byte
  * number `run` of RUN_LOCKS until it has reported, which is how any later daemon
- * finds it. With no daemon to hear it, it leaves its report in a file named
- * after the run. All of these are in the folder "runs" of the state folder.
+ * finds it. Its last report also goes in a file named after the run, which stays
+ * until some daemon has committed the outcome. All of these are in the folder
+ * "runs" of the state folder.
  */
 #ifndef KTRIGGERD_LAUNCH_H
 #define KTRIGGERD_LAUNCH_H

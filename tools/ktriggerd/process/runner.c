@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The daemon's side of running commands: sending launches, hearing reports. */
+#include <dirent.h>
 #include <errno.h>
 #include <search.h>
 #include <signal.h>
@@ -26,6 +27,7 @@
 
 struct attempt {
 	int64_t run;
+	uint32_t number; /* zero if it was adopted */
 	struct runner *runner;
 	void *data;
 	sd_event_source *keeper; /* its pidfd, once that is known */
@@ -50,7 +52,7 @@ struct runner {
 	void *attempts; /* a tree, by run */
 	/* Those whose keepers are gone, perhaps with a report still unread. */
 	TAILQ_HEAD(, attempt) vanished;
-	struct buffer filed; /* the runs whose files were read, and are kept */
+	struct buffer filed; /* the runs whose files the next commit frees */
 };
 
 static int compare_attempts(const void *a, const void *b)
@@ -84,6 +86,7 @@ static void attempt_end(struct runner *runner, struct attempt *attempt,
 {
 	void *data = attempt->data;
 
+	buffer_append(&runner->filed, &attempt->run, sizeof(attempt->run));
 	if (attempt->vanished)
 		TAILQ_REMOVE(&runner->vanished, attempt, link);
 	tdelete(attempt, &runner->attempts, compare_attempts);
@@ -157,8 +160,8 @@ static bool is_whole(const struct report *report, ssize_t size)
 	       (size_t)size == REPORT_HEADER_SIZE + report->length;
 }
 
-/* Take the report that a keeper left for want of a daemon, if there is one. */
-static bool take_file(struct runner *runner, int64_t run, struct report *report)
+static bool read_file(const struct runner *runner, int64_t run,
+		      struct report *report)
 {
 	char name[REPORT_NAME_SIZE];
 	int fd = openat(runner->folder, report_name(name, run),
@@ -169,7 +172,6 @@ static bool take_file(struct runner *runner, int64_t run, struct report *report)
 		return false;
 	whole = is_whole(report, read(fd, report, sizeof(*report)));
 	close(fd);
-	buffer_append(&runner->filed, &run, sizeof(run));
 	return whole;
 }
 
@@ -178,6 +180,24 @@ static void remove_file(const struct runner *runner, int64_t run)
 	char name[REPORT_NAME_SIZE];
 
 	unlinkat(runner->folder, report_name(name, run), 0);
+}
+
+/* A daemon can die between a commit and the removal of its files. */
+static void list_files(struct runner *runner)
+{
+	struct dirent **files;
+	int count = scandirat(runner->folder, ".", &files, NULL, NULL);
+
+	if (count < 0)
+		die("cannot list \"runs\" in the state folder: %m");
+	while (count--) {
+		int64_t run = strtoll(files[count]->d_name, NULL, 10);
+
+		if (run)
+			buffer_append(&runner->filed, &run, sizeof(run));
+		free(files[count]);
+	}
+	free(files);
 }
 
 void runner_forget_reports(struct runner *runner)
@@ -203,7 +223,8 @@ static bool take_report(struct runner *runner)
 		return size >= 0;
 	key.run = report.run;
 	found = tfind(&key, &runner->attempts, compare_attempts);
-	if (!found)
+	/* The last attempt may have been ended by its file before it sent this. */
+	if (!found || report.attempt < (*found)->number)
 		return true;
 
 	if (report.kind == REPORT_STARTED) {
@@ -224,7 +245,7 @@ void runner_collect(struct runner *runner)
 	while (take_report(runner))
 		;
 	while ((attempt = TAILQ_FIRST(&runner->vanished))) {
-		if (!take_file(runner, attempt->run, &report))
+		if (!read_file(runner, attempt->run, &report))
 			report = (struct report){ .kind = REPORT_LOST };
 		attempt_end(runner, attempt, &report);
 	}
@@ -273,6 +294,7 @@ struct attempt *runner_launch(struct runner *runner,
 	struct launch_header header = { .terms = launch->terms };
 	bool backlog = buffer_length(&runner->unsent);
 	struct buffer strings = {};
+	struct attempt *attempt;
 
 	/* The last attempt's report must not be taken for this one's. */
 	if (launch->terms.attempt > 1)
@@ -294,7 +316,9 @@ struct attempt *runner_launch(struct runner *runner,
 	free(strings.bytes);
 	if (!backlog)
 		send_launches(runner);
-	return attempt_new(runner, launch->terms.run, data);
+	attempt = attempt_new(runner, launch->terms.run, data);
+	attempt->number = launch->terms.attempt;
+	return attempt;
 }
 
 static void spawn_launcher(pid_t *pid, int launches, int gate)
@@ -415,6 +439,7 @@ struct runner *runner_new(sd_event *loop, int state_folder,
 	if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof(address)))
 		die("cannot make a socket in the state folder: %m");
 	runner->reports = watch_fd(runner->loop, fd, on_report, runner);
+	list_files(runner);
 	return runner;
 }
 
