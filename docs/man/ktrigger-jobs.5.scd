@@ -121,7 +121,8 @@ unless the job has a *pluginName*.
 	because the machine is busy still runs.
 
 *catchup_within* = _DURATION_
-	How old such a slot may be and still run. By default there is no limit.
+	How old such a slot may be, when the outage or the jump ends, and still run.
+	By default there is no limit.
 
 *timeout* = _DURATION_
 	The limit of each attempt, after which all its processes get TERM, and then
