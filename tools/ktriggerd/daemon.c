@@ -88,7 +88,6 @@ static void take_signals(struct daemon *daemon)
 	signal(SIGXFSZ, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&blocked);
-	sigaddset(&blocked, SIGCHLD);
 	for (size_t i = 0; i < ARRAY_SIZE(heard); i++)
 		sigaddset(&blocked, heard[i]);
 	sigprocmask(SIG_BLOCK, &blocked, NULL);
