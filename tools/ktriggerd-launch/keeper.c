@@ -160,7 +160,7 @@ static void wait_for_news(const struct keeper *keeper)
 				{ .fd = keeper->output, .events = POLLIN } };
 	uint64_t now = read_clock(CLOCK_MONOTONIC);
 	uint64_t left = keeper->deadline > now ? keeper->deadline - now : 0;
-	struct timespec limit = { left / SECOND, left % SECOND };
+	struct timespec limit = timespec_of(left);
 
 	ppoll(fds, ARRAY_SIZE(fds), keeper->deadline ? &limit : NULL, NULL);
 }
