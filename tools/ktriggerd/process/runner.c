@@ -73,6 +73,15 @@ static struct attempt *attempt_new(struct runner *runner, int64_t run,
 	return attempt;
 }
 
+static struct attempt *find_attempt(struct runner *runner, int64_t run)
+{
+	struct attempt key = { .run = run };
+	struct attempt **found = tfind(&key, &runner->attempts,
+				       compare_attempts);
+
+	return found ? *found : NULL;
+}
+
 static void attempt_free(void *data)
 {
 	struct attempt *attempt = data;
@@ -205,15 +214,18 @@ void runner_forget_reports(struct runner *runner)
 	const int64_t *runs = (const int64_t *)runner->filed.bytes;
 	size_t length = buffer_length(&runner->filed);
 
-	for (size_t i = 0; i < length / sizeof(*runs); i++)
-		remove_file(runner, runs[i]);
+	for (size_t i = 0; i < length / sizeof(*runs); i++) {
+		/* The file of a run that is going again is its new attempt's. */
+		if (!find_attempt(runner, runs[i]))
+			remove_file(runner, runs[i]);
+	}
 	buffer_consume(&runner->filed, length);
 }
 
 /* Returns false once no report is waiting. */
 static bool take_report(struct runner *runner)
 {
-	struct attempt key, **found;
+	struct attempt *attempt;
 	struct report report;
 	ssize_t size;
 
@@ -221,17 +233,16 @@ static bool take_report(struct runner *runner)
 		    sizeof(report), MSG_DONTWAIT);
 	if (!is_whole(&report, size))
 		return size >= 0;
-	key.run = report.run;
-	found = tfind(&key, &runner->attempts, compare_attempts);
+	attempt = find_attempt(runner, report.run);
 	/* The last attempt may have been ended by its file before it sent this. */
-	if (!found || report.attempt < (*found)->number)
+	if (!attempt || report.attempt < attempt->number)
 		return true;
 
 	if (report.kind == REPORT_STARTED) {
-		watch_keeper(*found);
-		runner->handler((*found)->data, &report);
+		watch_keeper(attempt);
+		runner->handler(attempt->data, &report);
 	} else {
-		attempt_end(runner, *found, &report);
+		attempt_end(runner, attempt, &report);
 	}
 	return true;
 }
