@@ -161,13 +161,18 @@ zone=UTC
 	echo 'overlap = allow'
 } >"$tmp/jobs/jobs.conf"
 ktrigctl job reload
-# A loaded host may be too slow to get to sleep in time, and gets longer. The alarm
+
+# nap SECONDS: a loaded host may be too slow to get to sleep in that time. The alarm
 # repeats, as one that has passed by then would leave the machine asleep for good.
-for lead in 5 10 20 40; do
+nap() {
 	ktrigctl create alarm --wake --clock boottime
-	ktrigctl add alarm --every ${lead}s >/dev/null
+	ktrigctl add alarm --every "$1s" >/dev/null
 	echo mem 2>/dev/null >/sys/power/state
 	ktrigctl destroy alarm
+}
+
+for lead in 5 10 20 40; do
+	nap $lead
 	has asleep missed && break
 done
 is "slots that were slept through are recorded" \
@@ -175,5 +180,23 @@ is "slots that were slept through are recorded" \
 await "or caught up with" ran woken "$(records asleep 'map(select(.missed))[0].due')"
 await "and the job goes on" holds asleep \
 	'.[map(.outcome) | index("missed"):] | any(.outcome == "ok")'
+
+# The daemon learns of a sleep and of a longer step at once.
+rm "$tmp/jobs/jobs.conf"
+ktrigctl job reload
+"$KTRIGGER_BUILD/examples/client/repeat" 500ms true >"$tmp/interval" &
+client=$!
+eventually lines "$tmp/interval" 1
+for lead in 5 10 20 40; do
+	kill -STOP "$daemon"
+	nap $lead
+	set_clock "@$(($(date +%s) + 7200))"
+	kill -CONT "$daemon"
+	eventually lines "$tmp/interval" $(($(wc -l <"$tmp/interval") + 3))
+	grep -q ^missed "$tmp/interval" && break
+done
+is "an interval misses only what it slept through" \
+	"$(grep ^missed "$tmp/interval" | uniq)" "missed the machine was asleep"
+kill "$client"
 stop_daemon
 finish

@@ -19,6 +19,8 @@
 /* How far apart in time the readings of the clocks may be taken. */
 #define READING_ERROR (10 * MILLISECOND)
 
+#define ASLEEP "the machine was asleep"
+
 struct reading {
 	uint64_t real;
 	int64_t offset; /* changes with a step, and with sleep */
@@ -50,11 +52,10 @@ static struct reading read_clocks(void)
 static void jump_forward(struct job *job, void *data)
 {
 	struct job_state *state = &job->now.state;
-	const struct gap *gap = data;
 
-	if (gap->stepped && terms_move_with_steps(job))
+	if (terms_move_with_steps(job))
 		return;
-	job->gap = *gap;
+	job->gap = *(const struct gap *)data;
 
 	/* A clock that started in 1970 has skipped no slot from before the job. */
 	if (job->gap.stepped && job->def && job->def->when != JOB_WHEN_AT &&
@@ -62,6 +63,14 @@ static void jump_forward(struct job *job, void *data)
 		state->accounted = state->origin;
 		job_reschedule(job);
 	}
+}
+
+/* A job that moves with steps skips slots only by sleep. */
+static void sleep_through(struct job *job, void *end)
+{
+	if (terms_move_with_steps(job))
+		job->gap = (struct gap){ .end = *(const uint64_t *)end,
+					 .why = ASLEEP };
 }
 
 /* The store knows which of the slots that come again have run already. */
@@ -85,8 +94,7 @@ uint64_t clock_check(struct clock *clock)
 	struct gap gap = {
 		.end = now.real,
 		.jump = jump,
-		.why = slept ? "the machine was asleep" :
-			       "the clock was set forward",
+		.why = slept ? ASLEEP : "the clock was set forward",
 		.stepped = !slept,
 	};
 	char text[KTRIGGER_TIME_SIZE];
@@ -97,6 +105,8 @@ uint64_t clock_check(struct clock *clock)
 
 	if (llabs(step) > (int64_t)(2 * READING_ERROR))
 		jobs_each(clock->daemon, terms_follow_step, &step);
+	if (asleep >= (int64_t)SMALL_JUMP)
+		jobs_each(clock->daemon, sleep_through, &now.real);
 	ktrigger_duration_format(text, llabs(jump) / MILLISECOND * MILLISECOND);
 	if (jump < 0) {
 		log_notice("the clock was set back (%s)", text);
